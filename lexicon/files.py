@@ -1,0 +1,17 @@
+"""Where the curated files are, and a cheap way to notice that they changed."""
+
+import zlib
+from functools import cache
+from pathlib import Path
+
+CONCEPT_FOLDER = Path(__file__).with_name("concepts")
+FILLER_FILE = Path(__file__).with_name("filler.txt")
+VAGUE_FILE = Path(__file__).with_name("vague.txt")
+
+
+@cache
+def curated_checksum() -> int:
+    checksum = 0
+    for file in [*sorted(CONCEPT_FOLDER.glob("*.tsv")), FILLER_FILE, VAGUE_FILE]:
+        checksum = zlib.crc32(file.read_bytes(), checksum)
+    return checksum
