@@ -1,0 +1,1 @@
+"""From the registry feed to a Whoosh index, and reading that index."""

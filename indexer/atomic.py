@@ -1,0 +1,18 @@
+"""Replacing a file so that readers, and a crash, see the old one or the new one."""
+
+import os
+from pathlib import Path
+
+PARTIAL_SUFFIX = ".partial"
+
+
+def write_atomically(file: Path, *pieces: bytes) -> None:
+    partial = file.with_name(f"{file.name}.{os.getpid()}{PARTIAL_SUFFIX}")
+    try:
+        with partial.open("wb") as output:
+            output.writelines(pieces)
+            output.flush()
+            os.fsync(output.fileno())
+        partial.replace(file)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,47 @@
+"""The grammar of install targets. Only text that fits it ever reaches a command."""
+
+import re
+
+_PART = r"[A-Za-z0-9_][A-Za-z0-9._-]*"
+_PACKAGE = rf"(?:@{_PART}/)?{_PART}"
+_REF = rf"{_PART}(?:[/@+]{_PART})*"
+_PATH = rf"path:/?[@.]?{_PART}(?:/[@.]?{_PART})*/?"
+
+# pnpm reads a name that ends like an archive as a local file.
+_NPM = re.compile(rf"(?!.*\.(?i:tgz|tar|tar\.gz)$)({_PACKAGE})(?:@[~^]?[A-Za-z0-9][A-Za-z0-9.+-]*)?")
+_GITHUB = re.compile(rf"github:({_PART}/[.-]?{_PART})(?:#(?:{_PATH}|{_REF}(?:&{_PATH})?))?")
+_COMMAND = re.compile(
+    r"""(?:dsh|npx (?:-y )?@deepseek-ai/dsh\S*) plugin (?:--profile[ =]\S+ )?add (["']?)(\S+)\1"""
+)
+
+MAX_TARGET_LENGTH = 400
+CORE_BUNDLES = ("dsh-base", "dsh-headless", "dsh-web-app")
+CORE_PACKAGES = tuple(f"@deepseek-ai/{bundle}" for bundle in CORE_BUNDLES)
+
+
+def npm_package(target: str) -> str | None:
+    """The package that an npm target names, without its version."""
+    match = _NPM.fullmatch(target)
+    return match[1] if match else None
+
+
+def github_repository(target: str) -> str | None:
+    """The `owner/repo` of a `github:` target."""
+    match = _GITHUB.fullmatch(target)
+    return match[1] if match else None
+
+
+def is_target(text: str) -> bool:
+    return len(text) <= MAX_TARGET_LENGTH and bool(github_repository(text) or npm_package(text))
+
+
+def target_in(command: str) -> str | None:
+    """The target of a `dsh plugin … add` command, if it has a valid one and nothing else."""
+    match = _COMMAND.fullmatch(" ".join(command.split()))
+    return match[2] if match and is_target(match[2]) else None
+
+
+def install_command(target: str, profile: str = "web") -> str:
+    # Double quotes mean the same to sh, cmd and PowerShell for every character of the grammar.
+    quoted = f'"{target}"' if set(target) & set("#&^~") else target
+    return f"dsh plugin --profile {profile} add {quoted}"

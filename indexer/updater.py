@@ -1,0 +1,182 @@
+"""Every change to the index: fetching, building in a new folder, switching to it and cleaning up."""
+
+import gc
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import filelock
+
+from indexer.atomic import PARTIAL_SUFFIX, write_atomically
+from indexer.build import build_index
+from indexer.feed import Feed, FeedError, parse_feed
+from indexer.fetch import fetch
+from indexer.manifest import STARTER, Manifest, Origin, describe_files, recipe
+from indexer.saved_feed import SavedFeed, digest_of
+from indexer.source import public_name
+from indexer.store import Store
+from lexicon.compile import compile_lexicon
+from lexicon.message import AdvisorError
+from lexicon.rows import parse_concepts
+from lexicon.textfile import read_text
+
+STARTER_FILE = Path(__file__).with_name("starter.json")
+_FOLDER_PREFIX = "index-"
+
+
+class Update(NamedTuple):
+    manifest: Manifest
+    built: bool  # False when the index already held this feed
+
+
+@dataclass(frozen=True)
+class Updater:
+    store: Store
+    timeout_ms: int
+    progress: Callable[[str], None]
+
+    def rebuild(self, source: str, force: bool = False) -> Update:
+        with self._lock():
+            return self._update(source, force)
+
+    def refresh(self, ttl_ms: int) -> None:
+        """Update from the source in use, unless another process did while this one waited for the lock."""
+        with self._lock():
+            manifest = self.store.manifest()
+            if manifest and not manifest.is_starter and manifest.age_seconds * 1000 < ttl_ms:
+                self.store.attempt_file.unlink(missing_ok=True)
+                return
+            with self._recording_failure():
+                self._update(
+                    manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url
+                )
+
+    def provide(self) -> Manifest:
+        """A usable index: from the saved feed, else from the registry, else from the starter list."""
+        with self._lock():
+            manifest = self.store.manifest()
+            if manifest and self.store.is_usable(manifest):
+                return manifest
+            saved = SavedFeed.read(self.store.feed_file)
+            if saved and saved.origin.index_url == self.store.index_url:
+                origin = (
+                    manifest.origin if manifest and manifest.feed_digest == saved.digest else saved.origin
+                )
+                return self._build(parse_feed(saved.body, str(self.store.feed_file)), origin, saved.digest)
+            with suppress(FeedError), self._recording_failure():
+                source = (
+                    manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url
+                )
+                return self._update(source).manifest
+            starter = parse_feed(STARTER_FILE.read_bytes(), STARTER)
+            unchecked = [plugin._replace(unchecked=True) for plugin in starter.plugins]
+            return self._build(starter._replace(plugins=unchecked), Origin(STARTER, self.store.index_url), "")
+
+    def _update(self, source: str, force: bool = False) -> Update:
+        saved = SavedFeed.read(self.store.feed_file)
+        previous = saved if saved and saved.origin.source == source and not force else None
+        download = fetch(source, previous.origin.etag if previous else "", self.timeout_ms, self.progress)
+        if download is None:
+            assert previous  # only its ETag can have been confirmed
+            body, etag, digest = previous.body, previous.origin.etag, previous.digest
+        else:
+            body, etag, digest = download.body, download.etag, digest_of(download.body)
+        origin = Origin(source, self.store.index_url, etag, time.time())
+        manifest = self.store.manifest()
+        if (
+            previous
+            and manifest
+            and previous.digest == manifest.feed_digest == digest
+            and self.store.is_usable(manifest)
+        ):
+            if previous.origin.etag != etag:
+                previous._replace(origin=origin).write(self.store.feed_file)
+            update = Update(self._switch_to(manifest._replace(origin=origin)), built=False)
+        else:
+            with _no_garbage_collection():
+                feed = parse_feed(body, public_name(source))
+            if previous and len(feed.plugins) * 2 < previous.entries:
+                raise FeedError(
+                    f"{public_name(source)} lists {len(feed.plugins):,} plugins, under half of the previous "
+                    f"{previous.entries:,}. If that is right, run `plugin-advisor rebuild-index --force`."
+                )
+            to_save = SavedFeed(origin, len(feed.plugins), digest, body)
+            update = Update(self._build(feed, origin, digest, to_save), built=True)
+        self.store.attempt_file.unlink(missing_ok=True)
+        return update
+
+    def _build(self, feed: Feed, origin: Origin, digest: str, to_save: SavedFeed | None = None) -> Manifest:
+        user_lexicon = read_text(self.store.lexicon_file)
+        folder = Path(tempfile.mkdtemp(prefix=_FOLDER_PREFIX, dir=self.store.folder))
+        with _no_garbage_collection():
+            phrasebook = compile_lexicon(tuple(parse_concepts(user_lexicon, self.store.lexicon_file)))
+            build_index(feed.plugins, phrasebook, folder, self.progress)
+        if to_save:
+            to_save.write(self.store.feed_file)
+        counts = len(feed.plugins), feed.skipped
+        manifest = Manifest(
+            origin, folder.name, recipe(user_lexicon), digest, feed.date, *counts, describe_files(folder)
+        )
+        return self._switch_to(manifest)
+
+    def _switch_to(self, manifest: Manifest) -> Manifest:
+        write_atomically(self.store.manifest_file, manifest.to_json())
+        return manifest
+
+    @contextmanager
+    def _lock(self) -> Iterator[None]:
+        """The system drops this lock when its process dies, so it is never stale."""
+        try:
+            self.store.make_private()
+            lock = filelock.FileLock(self.store.folder / "build.lock")
+            try:
+                lock.acquire(blocking=False)
+            except filelock.Timeout:
+                self.progress("Waiting for another rebuild")
+                lock.acquire()
+            try:
+                self._remove_leftovers()
+                yield
+            finally:
+                self._remove_leftovers()
+                lock.release()
+        except OSError as error:
+            raise AdvisorError(
+                f"Can't write the index in {self.store.folder}: {error.strerror or error}. "
+                "Free some space, or set PLUGIN_ADVISOR_HOME to a folder that you can write."
+            ) from error
+
+    @contextmanager
+    def _recording_failure(self) -> Iterator[None]:
+        try:
+            yield
+        except (AdvisorError, OSError) as error:
+            write_atomically(self.store.attempt_file, str(error).encode(errors="replace"))
+            raise
+
+    def _remove_leftovers(self) -> None:
+        """Windows keeps a folder that a running server has open; a later build removes it."""
+        current = Manifest.read(self.store.manifest_file)
+        for entry in self.store.folder.iterdir():
+            if entry.name.startswith(_FOLDER_PREFIX) and not (current and entry.name == current.folder):
+                shutil.rmtree(entry, ignore_errors=True)
+            elif entry.suffix == PARTIAL_SUFFIX:
+                os.remove(entry)
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A build makes millions of objects and no cycles, which the collector would walk over and over."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
