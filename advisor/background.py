@@ -1,0 +1,46 @@
+"""The detached process that refreshes an expired index. A search starts it and does not wait."""
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from indexer.store import Store
+from lexicon.message import AdvisorError
+
+
+def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
+    import subprocess
+    import warnings
+
+    store.attempt_file.touch()  # starts the pause, so that the next search starts no second process
+    job = json.dumps([str(store.folder), str(store.lexicon_file), store.index_url, timeout_ms, ttl_ms])
+    process = subprocess.Popen(
+        [sys.executable, "-m", __name__],
+        cwd=Path(__file__).parent.parent,  # -m imports from here, so never the user's own folder
+        stdin=subprocess.PIPE,  # the URL may hold a token, which other users could read in an argument
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
+        | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+    assert process.stdin
+    with process.stdin as pipe:
+        pipe.write(job.encode())
+    with warnings.catch_warnings(action="ignore", category=ResourceWarning):
+        del process  # meant to outlive us
+
+
+def _refresh() -> None:
+    from indexer.updater import Updater
+
+    folder, lexicon_file, index_url, timeout_ms, ttl_ms = json.load(sys.stdin)
+    with suppress(AdvisorError):  # recorded for the next search to report
+        Updater(Store(Path(folder), Path(lexicon_file), index_url), timeout_ms, lambda _: None).refresh(
+            ttl_ms
+        )
+
+
+if __name__ == "__main__":
+    _refresh()

@@ -1,0 +1,103 @@
+"""The card in a terminal. click strips the colours when the output is not one."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from click import style, unstyle
+
+from advisor.cards import wording
+from advisor.cards.width import shorten, width, wrap
+from advisor.results import Hit, SearchResult
+from indexer.plugin import Plugin
+from lexicon.message import Language, Message
+
+_INDENT = "  "
+_SHOW_ALL = Message(" --all shows them.", "加 --all 可查看。")
+
+
+class TerminalCard(NamedTuple):
+    language: Language
+    columns: int
+    attribution: bool
+    is_installed: Callable[[Plugin], bool] = lambda _: False
+
+    def search(self, result: SearchResult) -> Iterator[str]:
+        if not result.hits:
+            yield from self._wrap(self._say(wording.NO_MATCH))
+        else:
+            best, *others = result.hits
+            yield style(
+                self._say(wording.MOST_STARRED if result.query.is_empty else wording.BEST_MATCH), bold=True
+            )
+            yield from self.in_full(best)
+            if others:
+                yield ""
+                yield style(self._say(wording.ALTERNATIVES), bold=True)
+                yield from (self._in_brief(place, hit) for place, hit in enumerate(others, 2))
+        if result.held_back:
+            yield ""
+            yield from self._wrap(self._say(wording.held_back(result.held_back)) + self._say(_SHOW_ALL))
+
+    def in_full(self, hit: Hit) -> Iterator[str]:
+        plugin = hit.plugin
+        owner = [f"@{plugin.owner}"] if plugin.owner else []
+        topics = [f"#{topic}" for topic in plugin.topics]
+        yield from self._flow(
+            [style(plugin.bare_name, fg="cyan", bold=True), *owner, f"★ {plugin.stars:,}", *topics]
+        )
+        yield from self._flow(self._badges(plugin))
+        # The bar keeps a description from passing for a line of ours.
+        yield from self._wrap(plugin.description or self._say(wording.NO_DESCRIPTION), _INDENT + "│ ")
+        for objection in () if plugin.unchecked else hit.objections:
+            text = self._say(
+                Message(f"Fails the quality gate: {objection.en}.", f"未通过质量门槛：{objection.zh}。")
+            )
+            yield from (style(line, fg="red") for line in self._wrap(text, _INDENT))
+        # These two stay on one line each, to be pasted.
+        if plugin.install_command:
+            yield _INDENT + style(plugin.install_command, bold=True)
+        if plugin.url:
+            yield _INDENT + style(plugin.url, underline=True)
+
+    def footer(self, feed_date: str) -> Iterator[str]:
+        if self.attribution:
+            yield ""
+            yield from (
+                style(line, dim=True) for line in self._wrap(self._say(wording.attribution(feed_date)))
+            )
+
+    def _in_brief(self, place: int, hit: Hit) -> str:
+        plugin = hit.plugin
+        facts = [f"★ {plugin.stars:,}", *self._badges(plugin, brief=True)]
+        if hit.objections and not plugin.unchecked:
+            facts.append(style(self._say(Message("[fails the gate]", "[未过门槛]")), fg="red"))
+        number, tail = f"{_INDENT}{place}. ", " " + " ".join(facts)
+        room = self.columns - width(unstyle(number + tail))
+        name = f"@{plugin.owner}/{plugin.bare_name}" if plugin.owner else plugin.name
+        name = shorten(name if width(name) <= room else plugin.bare_name, max(room, 8))
+        room -= width(name) + len(" │ ")
+        description = f" │ {shorten(plugin.description, room)}" if plugin.description and room >= 8 else ""
+        return number + style(name, fg="cyan") + tail + description
+
+    def _badges(self, plugin: Plugin, brief: bool = False) -> list[str]:
+        badges = wording.badges(plugin)
+        if brief and len(badges) > 1 and badges[0].colour == "green":
+            del badges[0]  # level 5 goes without saying
+        if self.is_installed(plugin):
+            badges.append(wording.Badge(wording.INSTALLED, "blue"))
+        return [style(f"[{self._say(badge.text)}]", fg=badge.colour) for badge in badges]
+
+    def _flow(self, pieces: list[str]) -> list[str]:
+        lines = [_INDENT + pieces[0]]
+        for piece in pieces[1:]:
+            if width(unstyle(f"{lines[-1]}  {piece}")) > self.columns:
+                lines.append(_INDENT + piece)
+            else:
+                lines[-1] += f"  {piece}"
+        return lines
+
+    def _wrap(self, text: str, prefix: str = "") -> list[str]:
+        return [prefix + line for line in wrap(text, self.columns - len(prefix))]
+
+    def _say(self, message: Message) -> str:
+        return message.say(self.language)

@@ -1,0 +1,78 @@
+"""What every kind of card says, whatever its markup."""
+
+from typing import NamedTuple
+
+from advisor.version import __version__
+from indexer.plugin import Plugin
+from lexicon.message import Message
+
+BEST_MATCH = Message("Best match", "最佳匹配")
+MOST_STARRED = Message("Most starred", "星标最多")
+ALTERNATIVES = Message("Alternatives", "其他选择")
+INSTALLED = Message("installed", "已安装")
+NO_DESCRIPTION = Message("No description.", "暂无简介。")
+NO_MATCH = Message(
+    "No match. Try fewer words, the name of the feature or product, or the other language.",
+    "没有找到匹配的插件。可以试试更少的词、功能或产品的名称，或者改用英文。",
+)
+
+
+class Badge(NamedTuple):
+    text: Message
+    colour: str
+
+
+_UNCHECKED = Badge(Message("unchecked", "未经检查"), "yellow")
+_LEVELS = {
+    1: Message("L1 found", "L1 已收录"),
+    2: Message("L2 structured", "L2 结构完整"),
+    3: Message("L3 install spec", "L3 有安装说明"),
+    4: Message("L4 install tested", "L4 安装已测"),
+    5: Message("L5 run tested", "L5 运行已测"),
+}
+_RISKS = {
+    "low": Badge(Message("low risk", "低风险"), "green"),
+    "medium": Badge(Message("medium risk", "中风险"), "yellow"),
+    "high": Badge(Message("HIGH RISK", "高风险"), "red"),
+    "critical": Badge(Message("CRITICAL RISK", "严重风险"), "red"),
+}
+_AUDITS = {
+    "audited": Badge(Message("risk unknown", "风险未知"), "yellow"),
+    "pending": Badge(Message("audit pending", "待审计"), "yellow"),
+    "failed": Badge(Message("audit failed", "审计失败"), "red"),
+}
+
+
+def badges(plugin: Plugin) -> list[Badge]:
+    """Verification, then security. The words are ours: a label from the feed could claim anything."""
+    return [_UNCHECKED] if plugin.unchecked else [_verification_badge(plugin), _security_badge(plugin)]
+
+
+def held_back(count: int) -> Message:
+    return Message(
+        f"{count:,} {'match was' if count == 1 else 'matches were'} held back by the quality gate.",
+        f"另有 {count} 个匹配未通过质量门槛。",
+    )
+
+
+def attribution(feed_date: str) -> Message:
+    date = (
+        Message(f"data of {feed_date}", f"数据日期 {feed_date}")
+        if feed_date
+        else Message("undated data", "数据无日期")
+    )
+    return Message(*(f"Powered by dsh.so · {text} · plugin-advisor {__version__}" for text in date))
+
+
+def _verification_badge(plugin: Plugin) -> Badge:
+    level = plugin.verification.level
+    if plugin.kind:  # these carry level 5 without having been run
+        return Badge(Message("not a plugin", "非插件"), "yellow")
+    return Badge(_LEVELS.get(level, Message("unverified", "未验证")), "green" if level == 5 else "yellow")
+
+
+def _security_badge(plugin: Plugin) -> Badge:
+    status, risk = plugin.security
+    if risk in ("high", "critical") or (status == "audited" and risk in _RISKS):
+        return _RISKS[risk]
+    return _AUDITS.get(status, Badge(Message("not audited", "未审计"), "yellow"))

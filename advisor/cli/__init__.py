@@ -1,0 +1,68 @@
+"""The `plugin-advisor` command. Each command imports what it needs when it runs, to start fast."""
+
+import sys
+from typing import NoReturn
+
+import click
+
+from advisor.cli.console import complain, prepare_streams, silence_stdout
+from advisor.cli.maintenance import config, rebuild_index, status
+from advisor.cli.searching import search, show
+from advisor.version import __version__
+from lexicon.message import AdvisorError
+
+
+@click.group(
+    commands=[search, show, rebuild_index, status, config],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__, prog_name="plugin-advisor")
+def cli() -> None:
+    """Find the right, safe DeepSeek Harness plugin from one sentence in Chinese or English.
+
+    Exit status: 0 done, 1 no match, 2 error.
+    """
+
+
+def main() -> NoReturn:
+    prepare_streams()
+    try:
+        exit_status = _run()
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader has seen enough
+        silence_stdout()
+        exit_status = 0
+    sys.exit(exit_status)
+
+
+def _run() -> int:
+    """Every failure becomes one line and status 2; click's own handling would give some of them 1."""
+    try:
+        cli._main_shell_completion({}, "plugin-advisor")
+        with cli.make_context("plugin-advisor", sys.argv[1:]) as context:
+            cli.invoke(context)
+        return 0
+    except click.exceptions.Exit as done:
+        return done.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+    except click.UsageError as error:
+        complain(
+            f"{error.format_message()} See `{error.ctx.command_path if error.ctx else 'plugin-advisor'} --help`."
+        )
+    except AdvisorError as error:
+        complain(error.message)
+    except (KeyboardInterrupt, click.Abort):
+        complain("Interrupted.")
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        complain(
+            f"{error.strerror or error}: {error.filename or 'the output'}. Check the path, its rights and free space."
+        )
+        silence_stdout()
+    except Exception as error:
+        complain(
+            f"Unexpected failure ({error!r}). Try `plugin-advisor rebuild-index --force`, and please report it."
+        )
+    return 2

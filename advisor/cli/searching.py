@@ -1,0 +1,105 @@
+"""`search` and `show`."""
+
+import json
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from advisor.cli.console import language_option, open_advisor, print_lines, print_notices, terminal_columns
+from lexicon.message import Language, Message
+
+if TYPE_CHECKING:
+    from advisor.cards.terminal import TerminalCard
+    from advisor.facade import Advisor
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@click.option(
+    "--limit", type=click.IntRange(min=1), metavar="N", help="How many results. Default: max_results."
+)
+@click.option(
+    "--keywords", multiple=True, help="More words for the same need, in either language. Repeatable."
+)
+@click.option("--all", "include_all", is_flag=True, help="Include plugins that fail the quality gate.")
+@click.option("--explain", is_flag=True, help="Show how the query was read, and what each stage added.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@language_option
+def search(
+    query: tuple[str, ...],
+    limit: int | None,
+    keywords: tuple[str, ...],
+    include_all: bool,
+    explain: bool,
+    as_json: bool,
+    lang: Language | None,
+) -> None:
+    """Find plugins for a need, in Chinese or English.
+
+    With no QUERY, list the most starred. Put -- before a query that starts with a dash.
+    """
+    with open_advisor() as advisor:
+        result = advisor.search(
+            " ".join(query), limit, keywords, include_all=include_all, explain=explain, language=lang
+        )
+    print_notices(result.notices, result.language)
+    if explain:
+        from advisor.cards import explanation
+    if as_json:
+        _print_json(result.to_json() | ({"query": explanation.to_json(result.query)} if explain else {}))
+    else:
+        card = _card(advisor, result.language)
+        print_lines(
+            [
+                *card.search(result),
+                *(explanation.lines(result) if explain else ()),
+                *card.footer(result.feed_date),
+            ]
+        )
+    if not result.hits:
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("name")
+@language_option
+def show(name: str, lang: Language | None) -> None:
+    """Show one plugin in full.
+
+    NAME is an id, a name, @owner/repo or an install target. Plugins that share it are all shown.
+    """
+    from advisor.language import system_language
+    from advisor.results import Hit
+
+    language = lang or system_language()
+    with open_advisor() as advisor:
+        plugins, notices, feed_date = advisor.find(name), advisor.notices(), advisor.manifest().feed_date
+    if not plugins:
+        notices.append(
+            Message(
+                f"No plugin is named {name}. Try `plugin-advisor search`.",
+                f"没有名为 {name} 的插件，请试试 `plugin-advisor search`。",
+            )
+        )
+    elif len(plugins) > 1:
+        notices.append(
+            Message(f"{len(plugins)} plugins have this name.", f"有 {len(plugins)} 个插件使用此名称。")
+        )
+    print_notices(notices, language)
+    if not plugins:
+        raise click.exceptions.Exit(1)
+    card = _card(advisor, language)
+    hits = [Hit(plugin, 0.0, tuple(advisor.settings.gate.objections(plugin))) for plugin in plugins]
+    print_lines(["\n\n".join("\n".join(card.in_full(hit)) for hit in hits), *card.footer(feed_date)])
+
+
+def _card(advisor: "Advisor", language: Language) -> "TerminalCard":
+    from advisor.cards.terminal import TerminalCard
+
+    return TerminalCard(language, terminal_columns(), advisor.settings.attribution)
+
+
+def _print_json(value: dict[str, Any]) -> None:
+    # Escapes keep the text whole on a console that can't show it.
+    print_lines([json.dumps(value, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")])

@@ -1,0 +1,46 @@
+"""What a search returns."""
+
+from typing import Any, NamedTuple
+
+from indexer.plugin import Plugin
+from indexer.query import Query
+from lexicon.message import Language, Message
+
+
+class Hit(NamedTuple):
+    plugin: Plugin
+    score: float
+    objections: tuple[Message, ...] = ()  # why the gate would withhold it
+    explanation: tuple[tuple[str, float], ...] = ()  # with `explain`: what each stage added
+
+    def to_json(self) -> dict[str, Any]:
+        plugin = self.plugin
+        fields = ("id", "name", "description", "stars", "topics", "url", "install_target", "install_command")
+        hit = {field: getattr(plugin, field) for field in fields} | {
+            "owner": plugin.owner,
+            "verification": plugin.verification._asdict(),
+            "security": {"status": plugin.security.status, "riskLevel": plugin.security.risk_level},
+            "unchecked": plugin.unchecked,
+            "objections": [objection.en for objection in self.objections],
+            "score": self.score,
+        }
+        if self.explanation:
+            hit["explanation"] = [{"stage": stage, "added": added} for stage, added in self.explanation]
+        return hit
+
+
+class SearchResult(NamedTuple):
+    query: Query
+    hits: list[Hit]
+    held_back: int  # matches that the gate withheld
+    notices: list[Message]
+    feed_date: str
+    language: Language
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "hits": [hit.to_json() for hit in self.hits],
+            "held_back": self.held_back,
+            "notices": [notice.say(self.language) for notice in self.notices],
+            "feed_date": self.feed_date,
+        }

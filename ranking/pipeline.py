@@ -1,0 +1,102 @@
+"""An ordered list of stages, made from `[[ranking]]` in config."""
+
+import dataclasses
+import pkgutil
+from typing import Any, NamedTuple, get_type_hints
+
+from lexicon.message import AdvisorError
+from ranking.options import ConfigError, check_options
+from ranking.stage import Ranking, Stage
+from ranking.stages import BUILT_IN, DEFAULT_ORDER
+
+ENTRY_POINT_GROUP = "plugin_advisor.stages"
+
+
+class Step(NamedTuple):
+    name: str
+    stage: Stage
+
+
+class Pipeline(NamedTuple):
+    steps: tuple[Step, ...]
+
+    @classmethod
+    def default(cls) -> "Pipeline":
+        return cls(tuple(Step(name, _stage_class(name)()) for name in DEFAULT_ORDER))
+
+    @classmethod
+    def from_config(cls, tables: object) -> "Pipeline":
+        if not (isinstance(tables, list) and tables and all(isinstance(table, dict) for table in tables)):
+            raise ConfigError("ranking must be one or more [[ranking]] tables, with double brackets.")
+        return cls(tuple(map(_step, tables)))
+
+    def to_config(self) -> list[dict[str, Any]]:
+        return [
+            {"stage": name} | {option: getattr(stage, option) for option in _option_names(stage)}
+            for name, stage in self.steps
+        ]
+
+    def run(self, start: Ranking, may_restart: bool = True) -> list[Ranking]:
+        """The ranking after each step."""
+        ranking, history = start, []
+        for name, stage in self.steps:
+            try:
+                ranking = stage.apply(ranking)
+                rewritten = ranking.query is not start.query
+            except Exception as error:
+                if name in BUILT_IN:
+                    raise
+                raise AdvisorError(
+                    f"The stage {name!r} failed ({error!r}). Fix it, or take it out of config."
+                ) from error
+            if name not in BUILT_IN:
+                ranking = ranking._replace(scores={}, admitted=start.admitted).with_added(ranking.scores)
+            if rewritten and may_restart and history:
+                # The stages so far ranked another query.
+                return self.run(start._replace(query=ranking.query), may_restart=False)
+            start = start._replace(query=ranking.query) if rewritten else start
+            history.append(ranking)
+        return history
+
+
+def _step(table: dict[str, Any]) -> Step:
+    options = dict(table)
+    name = options.pop("stage", None)
+    if not isinstance(name, str):
+        raise ConfigError(f'each [[ranking]] needs stage = "…". Valid ones: {", ".join(_all_stages())}.')
+    stage_class = _stage_class(name)
+    try:
+        hints = get_type_hints(stage_class)
+        check_options(options, {option: hints[option] for option in _option_names(stage_class)}, "option")
+        return Step(name, stage_class(**options))
+    except (ConfigError, NameError, TypeError, ValueError) as error:
+        raise ConfigError(f"stage {name!r}: {error}") from error
+
+
+def _option_names(stage: object) -> list[str]:
+    return (
+        [field.name for field in dataclasses.fields(stage) if field.init]
+        if dataclasses.is_dataclass(stage)
+        else []
+    )
+
+
+def _stage_class(name: str) -> type[Stage]:
+    reference = name if ":" in name else BUILT_IN.get(name) or _all_stages().get(name)
+    if not reference:
+        raise ConfigError(f"unknown stage {name!r}. Valid ones: {', '.join(_all_stages())}, or module:Class.")
+    try:
+        found: type[Stage] = pkgutil.resolve_name(reference)
+    except Exception as error:
+        raise ConfigError(
+            f"can't load the stage {name!r} ({error}). Install it beside plugin-advisor."
+        ) from error
+    if not (isinstance(found, type) and hasattr(found, "apply")):
+        raise ConfigError(f"{name!r} is not a stage. A stage is a class with an apply(ranking) method.")
+    return found
+
+
+def _all_stages() -> dict[str, str]:
+    from importlib.metadata import entry_points  # slow, so only for names that aren't built in
+
+    return BUILT_IN | {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}

@@ -1,0 +1,16 @@
+from dataclasses import dataclass
+
+from ranking.stage import Ranking
+
+_NEGLIGIBLE = 1e-10  # per star
+
+
+@dataclass(frozen=True)
+class Stars:
+    """Breaks ties in favour of the plugin with more stars."""
+
+    def apply(self, ranking: Ranking) -> Ranking:
+        stars = ranking.index.stars
+        return ranking.with_scores(
+            {doc: score + stars[doc] * _NEGLIGIBLE for doc, score in ranking.scores.items()}
+        )

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+
+from advisor import Advisor
+from tests.support import ROOT, feed_bytes
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Each test has its own folders, and a source that is never the real registry."""
+    for variable in list(os.environ):
+        if variable.startswith(("PLUGIN_ADVISOR_", "DSH_", "LC_")) or variable.lower().endswith("_proxy"):
+            monkeypatch.delenv(variable)
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("PLUGIN_ADVISOR_HOME", str(folder))
+    monkeypatch.setenv("PLUGIN_ADVISOR_INDEX_URL", str(tmp_path / "feed.json"))
+    monkeypatch.setenv("DSH_HOME", str(tmp_path / "dsh"))
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    monkeypatch.setenv("COLUMNS", "100")
+    return folder
+
+
+@pytest.fixture
+def feed_file(tmp_path):
+    """Where `index_url` points."""
+    return tmp_path / "feed.json"
+
+
+@pytest.fixture
+def advisor_of(home, feed_file):
+    """Indexes these entries and opens an Advisor on them. The CLI then sees the same index."""
+    opened = []
+
+    def make(*entries, config=None):
+        if config is not None:
+            (home / "config.toml").write_text(config, encoding="utf-8")
+        opened.append(Advisor.open())
+        if entries:
+            feed_file.write_bytes(feed_bytes(*entries))
+            opened[-1].rebuild()
+        return opened[-1]
+
+    yield make
+    for advisor in opened:
+        advisor.close()

@@ -1,0 +1,73 @@
+"""Feeds, a loopback server and the real command, for every test."""
+
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+AWKWARD = Path(__file__).with_name("awkward-entries.json")
+COMMAND = [sys.executable, "-m", "advisor"]
+
+
+def entry(name, description="", **fields):
+    """An invented feed entry that passes the gate, unless `fields` say otherwise."""
+    return {
+        "id": name,
+        "name": name,
+        "description": description,
+        "stars": 1,
+        "topics": [],
+        "install": f"dsh plugin --profile web add {name}",
+        "url": f"https://registry.example/{name}/",
+        "verification": {"level": 5, "label": "L5 · Run tested"},
+        "security": {"status": "audited", "riskLevel": "low"},
+    } | fields
+
+
+def feed_bytes(*entries):
+    return json.dumps(
+        {"generatedAt": "2026-11-05T00:00:00Z", "plugins": entries}, ensure_ascii=False
+    ).encode()
+
+
+def ids(result):
+    return [hit.plugin.id for hit in result.hits]
+
+
+def run(*arguments, env=None, **options):
+    """Run plugin-advisor in a process of its own."""
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120, "input": ""} | options
+    return subprocess.run([*COMMAND, *map(str, arguments)], env=os.environ | (env or {}), **options)
+
+
+@contextmanager
+def serve(respond):
+    """A loopback server that calls `respond(request)` for each GET or POST. Yields its address."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            respond(self)
+
+        do_POST = do_CONNECT = do_GET
+
+        def reply(self, status=200, body=b"", **headers):
+            self.send_response(status)
+            for name, value in ({"Content_Length": len(body)} | headers).items():
+                self.send_header(name.replace("_", "-"), str(value))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
