@@ -41,5 +41,6 @@ class ArrayFieldWriter(W3FieldWriter):
 
 
 def read_postings(file: Any, info: W3TermInfo) -> Postings:
-    data, count = file.get(*info.extent()), info.doc_frequency()
+    count = info.doc_frequency()
+    data = file.get(info.extent()[0], count * 5)
     return array("I", data[:-count]), data[-count:]
