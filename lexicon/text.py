@@ -28,8 +28,21 @@ _SKIPPED = frozenset(
 
 # The stemmer would merge each of these with an unrelated word: animal with animation, theme with them.
 _UNSTEMMED = frozenset(
-    "accounting animal author communication community customer customs dating engineer experiment "
-    "general interval intern marketing news notion organ physics productivity theme university windows".split()
+    "accessibility accounting acne activity adaptive affection allowance angling animal anime ansys "
+    "apartment appearance applicant assistive author basically bitly booking busy calibre canvas "
+    "celebrity communication community composable composer computer consulting container controller "
+    "conversion critic customer customs dating derivative detective developer digit disability earning "
+    "elevator embedding engineer executive expensive experiment explorer extensible fabric feeding filing "
+    "fitness general governance grammarly guid harness humanize humanized humanizer identical important "
+    "initiative installer integral integrity intern international interval lighting locale localization "
+    "localize localized locator marketing matting mechanical meeting mercurial minimal modality modeling "
+    "monet narrative nature news nightly notion objective observability operator organ organic "
+    "orientation pandas parking past performance person personal personality petting physics plotly "
+    "preference premiere presentation production productive productivity profiler profiling programmable "
+    "programming progressive projection provider publication quite rating reasoning recommendation "
+    "remotion requirement responsive romanization sampling setting several severance sharpe solarized "
+    "solidity sorting spacing specific stargazer terminate terminated termination theme tokenizer tracing "
+    "training transcript transition typing university unreadable visual visually windows".split()
 )
 
 
