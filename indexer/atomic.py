@@ -6,10 +6,10 @@ from pathlib import Path
 PARTIAL_SUFFIX = ".partial"
 
 
-def write_atomically(file: Path, *pieces: bytes) -> None:
+def write_atomically(file: Path, *pieces: bytes, mode: int = 0o666) -> None:
     partial = file.with_name(f"{file.name}.{os.getpid()}{PARTIAL_SUFFIX}")
     try:
-        with partial.open("wb") as output:
+        with open(partial, "wb", opener=lambda path, flags: os.open(path, flags, mode)) as output:
             output.writelines(pieces)
             output.flush()
             os.fsync(output.fileno())

@@ -41,7 +41,10 @@ def target_in(command: str) -> str | None:
     return match[2] if match and is_target(match[2]) else None
 
 
-def install_command(target: str, profile: str = "web") -> str:
+def shell_word(target: str) -> str:
     # Double quotes mean the same to sh, cmd and PowerShell for every character of the grammar.
-    quoted = f'"{target}"' if set(target) & set("#&^~") else target
-    return f"dsh plugin --profile {profile} add {quoted}"
+    return f'"{target}"' if set(target) & set("#&^~") else target
+
+
+def install_command(target: str, profile: str = "web") -> str:
+    return f"dsh plugin --profile {profile} add {shell_word(target)}"

@@ -1,0 +1,162 @@
+"""Wiring the agent tool and its gate into every DSH profile, and taking them out."""
+
+import codecs
+import os
+import shutil
+import stat
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from advisor.host.approvals import gate_folder
+from advisor.host.dsh import NODE_VARIABLE, SCRIPT_VARIABLE, TIMEOUT_SECONDS
+from advisor.host.patch_text import Js, Row, inserted_rows, with_rows, without_rows
+from advisor.host.profile import RUNNING_PROFILE_VARIABLE, dsh_home
+from advisor.host.yaml_nodes import child, text_at
+from advisor.paths import HOME_VARIABLE, Paths
+from indexer.atomic import write_atomically
+from lexicon.message import AdvisorError
+
+PATCH_NAME = "cordis.patch.yml"
+BACKUP_SUFFIX = ".plugin-advisor.bak"
+
+_SERVER_NAME = "advisor"  # gate.mjs knows the tool by this name
+_GATE_ID, _SERVER_ID = _IDS = ("plugin-advisor-gate", "plugin-advisor-mcp")
+_GATE_SOURCE = Path(__file__).with_name("gate.mjs")
+
+
+def patch_file() -> Path:
+    return dsh_home() / PATCH_NAME
+
+
+def attach() -> bool:
+    """Returns whether anything changed."""
+    _check_for_clashes()
+    save = _prepare(lambda text: with_rows(text, _rows()))
+    # A copy outside our package, so that DSH finds it even after the package is deleted.
+    if gate_is_old := not _gate_is_current():
+        gate_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(_gate_file(), _GATE_SOURCE.read_bytes())
+    return save() or gate_is_old
+
+
+def detach() -> bool:
+    """Returns whether anything changed."""
+    changed = _prepare(lambda text: without_rows(text, _IDS))()
+    shutil.rmtree(gate_folder(), ignore_errors=True)
+    return changed
+
+
+def describe_attachment() -> str:
+    try:
+        with _naming(patch_file()):
+            rows = {text_at(row, "id"): row for row in inserted_rows(_read(patch_file()))}
+    except (AdvisorError, OSError) as error:
+        return f"unknown; {error}"
+    if _SERVER_ID not in rows:
+        return "not attached; `plugin-advisor attach` gives its agent the tool"
+    if not shutil.which(text_at(child(rows[_SERVER_ID], "config"), "command")):
+        return "attached to a program that is gone; run `plugin-advisor attach` again"
+    if _GATE_ID not in rows or not _gate_is_current():
+        return "attached, but the consent gate is missing or outdated; run `plugin-advisor attach` again"
+    return f"attached, in {patch_file()}"
+
+
+def _rows() -> list[Row]:
+    gate_url = _gate_file().as_uri()
+    # An expression that gives `undefined` would stop DSH from booting.
+    environment: dict[str, str] = {
+        "DSH_HOME": Js("dshHomePath()"),
+        NODE_VARIABLE: Js("process.execPath"),
+        SCRIPT_VARIABLE: Js("process.argv[1] ?? ''"),
+        RUNNING_PROFILE_VARIABLE: Js("ctx.baseUrl ?? ''"),
+    }
+    if os.environ.get(HOME_VARIABLE):
+        environment[HOME_VARIABLE] = str(Paths.find().config_folder)
+    gate = {
+        "id": _GATE_ID,
+        "name": gate_url,
+        # So would a row whose file is missing.
+        "disabled": Js(f"!process.getBuiltinModule('node:fs').existsSync(new URL('{gate_url}'))"),
+    }
+    server = {
+        "serverName": _SERVER_NAME,
+        "transport": "stdio",
+        "command": sys.executable,
+        "args": ["-P", "-m", "advisor", "mcp"],  # -P: never import from the folder that the agent works in
+        "toolCallTimeoutMs": 3 * TIMEOUT_SECONDS * 1000,  # an install, its check and its rollback
+        "env": environment,
+    }
+    return [gate, {"id": _SERVER_ID, "name": "@deepseek-ai/dsh-mcp-client", "config": server}]
+
+
+def _check_for_clashes() -> None:
+    """DSH does not boot when two rows share an id or a server name."""
+    for file in [patch_file(), *dsh_home().glob(f"profiles/*/{PATCH_NAME}")]:
+        rows = []
+        with suppress(AdvisorError, OSError):  # reported later, if it is the file to edit
+            rows = inserted_rows(_read(file))
+        for row in rows:
+            row_id, has_our_name = (
+                text_at(row, "id"),
+                text_at(child(row, "config"), "serverName") == _SERVER_NAME,
+            )
+            if file != patch_file() if row_id in _IDS else has_our_name:
+                line = row.start_mark.line + 1
+                raise AdvisorError(
+                    f"{file}, line {line}: this row has our id or our server name, `{_SERVER_NAME}`, and DSH "
+                    "would not boot with both. Remove or rename it, and attach again.",
+                    f"{file} 第 {line} 行："
+                    f"该条目与我们的 id 或服务名 `{_SERVER_NAME}` 相同，同时存在会导致 DSH 无法启动。"
+                    "请删除或改名后重新 attach。",
+                )
+
+
+def _prepare(edit: Callable[[str], str]) -> Callable[[], bool]:
+    """Works out the edit, which can be refused, and returns the step that saves it."""
+    file = patch_file()
+    with _naming(file):
+        text = _read(file)
+        edited = edit(text)
+
+    def save() -> bool:
+        if edited == text:
+            return False
+        mark, mode = b"", 0o600  # such files hold other servers' keys
+        if file.exists():
+            original, mode = file.read_bytes(), stat.S_IMODE(file.stat().st_mode)
+            mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
+            write_atomically(file.with_name(file.name + BACKUP_SUFFIX), original, mode=mode)
+        write_atomically(file.resolve(), mark, edited.encode(), mode=mode)  # a link stays a link
+        return True
+
+    return save
+
+
+def _read(file: Path) -> str:
+    try:
+        return file.read_bytes().decode("utf-8-sig")
+    except FileNotFoundError:
+        return ""
+    except UnicodeDecodeError as error:
+        raise AdvisorError(
+            "it is not UTF-8, the only encoding that DSH reads. Save it as UTF-8.",
+            "不是 UTF-8 编码，而 DSH 只读取 UTF-8。请另存为 UTF-8。",
+        ) from error
+
+
+@contextmanager
+def _naming(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except AdvisorError as error:
+        raise AdvisorError(f"{file}: {error.message.en}", f"{file}：{error.message.zh}") from error
+
+
+def _gate_file() -> Path:
+    return gate_folder() / _GATE_SOURCE.name
+
+
+def _gate_is_current() -> bool:
+    return _gate_file().is_file() and _gate_file().read_bytes() == _GATE_SOURCE.read_bytes()
