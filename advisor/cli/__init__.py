@@ -6,6 +6,7 @@ from typing import NoReturn
 import click
 
 from advisor.cli.console import complain, prepare_streams, silence_stdout
+from advisor.cli.dsh import attach, detach, install, mcp, remove
 from advisor.cli.maintenance import config, rebuild_index, status
 from advisor.cli.searching import search, show
 from advisor.version import __version__
@@ -13,7 +14,7 @@ from lexicon.message import AdvisorError
 
 
 @click.group(
-    commands=[search, show, rebuild_index, status, config],
+    commands=[search, show, install, remove, rebuild_index, status, config, mcp, attach, detach],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="plugin-advisor")
@@ -47,9 +48,8 @@ def _run() -> int:
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
     except click.UsageError as error:
-        complain(
-            f"{error.format_message()} See `{error.ctx.command_path if error.ctx else 'plugin-advisor'} --help`."
-        )
+        command = error.ctx.command_path if error.ctx else "plugin-advisor"
+        complain(f"{error.format_message()} See `{command} --help`.")
     except AdvisorError as error:
         complain(error.message)
     except (KeyboardInterrupt, click.Abort):
@@ -58,11 +58,13 @@ def _run() -> int:
         raise
     except OSError as error:
         complain(
-            f"{error.strerror or error}: {error.filename or 'the output'}. Check the path, its rights and free space."
+            f"{error.strerror or error}: {error.filename or 'the output'}. "
+            "Check the path, its rights and free space."
         )
         silence_stdout()
     except Exception as error:
         complain(
-            f"Unexpected failure ({error!r}). Try `plugin-advisor rebuild-index --force`, and please report it."
+            f"Unexpected failure ({error!r}). "
+            "Try `plugin-advisor rebuild-index --force`, and please report it."
         )
     return 2

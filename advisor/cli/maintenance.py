@@ -23,13 +23,14 @@ def rebuild_index(source: str | None, force: bool) -> None:
     """Fetch the registry and build the index."""
     with open_advisor() as advisor:
         manifest, built = advisor.rebuild(source, force)
-    summary = f"Indexed {manifest.indexed:,} plugins, skipped {manifest.skipped:,}. Feed date: {manifest.feed_date or 'unknown'}."
+    date = manifest.feed_date or "unknown"
+    summary = f"Indexed {manifest.indexed:,} plugins, skipped {manifest.skipped:,}. Feed date: {date}."
     print_lines([summary if built else f"The feed is unchanged. {summary}"])
 
 
 @click.command()
 def status() -> None:
-    """Show the index's source, age and size, and where files are."""
+    """Show the index's source, age and size, where files are, and whether DSH is attached."""
     with open_advisor() as advisor:
         print_lines(f"{label + ':':<14}{value}" for label, value in _status_rows(advisor))
 
@@ -42,6 +43,7 @@ def config() -> None:
 
 
 def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
+    from advisor.host.attachment import describe_attachment
     from advisor.notices import describe_age
     from indexer.printable import one_line
     from indexer.source import public_name
@@ -67,3 +69,4 @@ def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
     for label, file in (("Config", paths.config_file), ("Lexicon", paths.lexicon_file)):
         yield label, f"{file}{'' if file.exists() else ' (not present)'}"
     yield "Cache", paths.cache_folder
+    yield "DSH", describe_attachment()

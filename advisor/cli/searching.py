@@ -46,10 +46,13 @@ def search(
     print_notices(result.notices, result.language)
     if explain:
         from advisor.cards import explanation
+    card = _card(advisor, result.language)
     if as_json:
-        _print_json(result.to_json() | ({"query": explanation.to_json(result.query)} if explain else {}))
+        data = result.to_json()
+        for hit, shown in zip(result.hits, data["hits"], strict=True):
+            shown["installed"] = card.is_installed(hit.plugin)
+        _print_json(data | ({"query": explanation.to_json(result.query)} if explain else {}))
     else:
-        card = _card(advisor, result.language)
         print_lines(
             [
                 *card.search(result),
@@ -96,8 +99,9 @@ def show(name: str, lang: Language | None) -> None:
 
 def _card(advisor: "Advisor", language: Language) -> "TerminalCard":
     from advisor.cards.terminal import TerminalCard
+    from advisor.host.profile import installed_check
 
-    return TerminalCard(language, terminal_columns(), advisor.settings.attribution)
+    return TerminalCard(language, terminal_columns(), advisor.settings.attribution, installed_check())
 
 
 def _print_json(value: dict[str, Any]) -> None:

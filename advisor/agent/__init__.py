@@ -1,0 +1,1 @@
+"""The `plugin_advisor` tool, served over MCP."""

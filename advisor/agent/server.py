@@ -1,0 +1,40 @@
+"""The stdio server. While it runs, the SDK sends anything else that is written to stdout to stderr."""
+
+import threading
+from typing import Any
+
+import anyio
+from mcp import MCPError, stdio_server
+from mcp.server import Server, ServerRequestContext
+from mcp.types import (
+    INVALID_PARAMS,
+    CallToolRequestParams,
+    CallToolResult,
+    InputRequiredResult,
+    ListToolsResult,
+)
+
+from advisor.agent.request import TOOL
+from advisor.agent.tool import AdvisorTool
+from advisor.version import __version__
+
+
+def serve() -> None:
+    anyio.run(_serve, AdvisorTool())
+
+
+async def _serve(tool: AdvisorTool) -> None:
+    async def list_tools(*_: object) -> ListToolsResult:
+        return ListToolsResult(tools=[TOOL])
+
+    async def call_tool(
+        context: ServerRequestContext[Any], call: CallToolRequestParams
+    ) -> CallToolResult | InputRequiredResult:
+        if call.name != TOOL.name:
+            raise MCPError(INVALID_PARAMS, f"Unknown tool. The only one is {TOOL.name}.")
+        return await tool.call(context, call)
+
+    server = Server("plugin-advisor", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)
+    async with stdio_server() as (incoming, outgoing):
+        threading.Thread(target=tool.warm_up, daemon=True).start()
+        await server.run(incoming, outgoing, server.create_initialization_options())
