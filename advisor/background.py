@@ -22,8 +22,7 @@ def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
-        | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
     assert process.stdin
     with process.stdin as pipe:
@@ -37,9 +36,7 @@ def _refresh() -> None:
 
     folder, lexicon_file, index_url, timeout_ms, ttl_ms = json.load(sys.stdin)
     with suppress(AdvisorError):  # recorded for the next search to report
-        Updater(Store(Path(folder), Path(lexicon_file), index_url), timeout_ms, lambda _: None).refresh(
-            ttl_ms
-        )
+        Updater(Store(Path(folder), Path(lexicon_file), index_url), timeout_ms, lambda _: None).refresh(ttl_ms)
 
 
 if __name__ == "__main__":

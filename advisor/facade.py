@@ -35,9 +35,7 @@ MAX_QUERY_LENGTH = 4000
 class Advisor:
     """Safe to share between threads. It opens the index at the first search, and follows later rebuilds."""
 
-    def __init__(
-        self, settings: Settings, paths: Paths, progress: Callable[[str], None] = lambda _: None
-    ) -> None:
+    def __init__(self, settings: Settings, paths: Paths, progress: Callable[[str], None] = lambda _: None) -> None:
         self.settings, self.paths = settings, paths
         self.store = Store(paths.cache_folder, paths.lexicon_file, settings.index_url)
         self._progress = progress
@@ -45,9 +43,7 @@ class Advisor:
         self._lock = threading.RLock()
 
     @classmethod
-    def open(
-        cls, home: str | os.PathLike[str] | None = None, progress: Callable[[str], None] = lambda _: None
-    ) -> Self:
+    def open(cls, home: str | os.PathLike[str] | None = None, progress: Callable[[str], None] = lambda _: None) -> Self:
         """With the same settings and index as the CLI, or with those under `home`."""
         paths = Paths.find(home)
         return cls(Settings.load(paths.config_file), paths, progress)
@@ -80,20 +76,18 @@ class Advisor:
         with self._lock:
             index, manifest = self._live.get()
             admitted = self._admitted(index, include_all or manifest.is_starter)
-            start = Ranking(index, read_query(query, tuple(filter(None, keywords)), index), admitted)
+            start = Ranking(index, read_query(query, tuple(filter(None, keywords)), index), limit, admitted)
             if start.query.is_empty:
-                history, held_back = [_most_starred(start, limit)], admitted.count(0)
+                history, held_back = [_most_starred(start)], admitted.count(0)
             else:
                 history = self.settings.ranking.run(start)
                 held_back = len(history[-1].withheld)
             hits = [self._hit(document, history, explain) for document in history[-1].top(limit)]
-            withheld = [
-                index.plugin(document) for document in index.named(query)[:limit] if not admitted[document]
-            ]
+            withheld = [index.plugin(document) for document in index.named(query)[:limit] if not admitted[document]]
         said = self._keep_fresh(manifest)
-        said += [
-            notices.withheld_notice(plugin, self.settings.gate.objections(plugin)) for plugin in withheld
-        ]
+        said += [notices.withheld_notice(plugin, self.settings.gate.objections(plugin)) for plugin in withheld]
+        if hits and (corrections := history[-1].query.corrections):
+            said.append(notices.correction_notice(corrections))
         language = language or language_of(query or " ".join(keywords))
         return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language)
 
@@ -138,18 +132,14 @@ class Advisor:
 
             with suppress(OSError):  # a full or read-only disk must not cost the answer
                 start_refresh(self.store, self.settings.timeout_ms, self.settings.cache_ttl_ms)
-        return [
-            notices.starter_notice(failure)
-            if manifest.is_starter
-            else notices.stale_notice(manifest, failure)
-        ]
+        return [notices.starter_notice(failure) if manifest.is_starter else notices.stale_notice(manifest, failure)]
 
     def _admitted(self, index: Index, everything: bool) -> bytes:
-        key = "admitted", everything
-        if key not in index.memo:
+        def judge() -> bytes:
             verdicts = bytes(everything or self.settings.gate.admits(trust) for trust in TRUSTS)
-            index.memo[key] = index.trust_codes.translate(verdicts.ljust(256))
-        return bytes(index.memo[key])
+            return index.trust_codes.translate(verdicts.ljust(256))
+
+        return index.derived(("admitted", everything), judge)
 
     def _hit(self, document: int, history: list[Ranking], explain: bool) -> Hit:
         final = history[-1]
@@ -172,7 +162,7 @@ def _check_request(query: str, keywords: list[str], limit: int) -> None:
         raise AdvisorError(f"The limit is {limit}. It must be at least 1.")
 
 
-def _most_starred(start: Ranking, limit: int) -> Ranking:
+def _most_starred(start: Ranking) -> Ranking:
     stars = start.index.stars
-    best = heapq.nlargest(limit, compress(range(len(stars)), start.admitted), key=stars.__getitem__)
+    best = heapq.nlargest(start.limit, compress(range(len(stars)), start.admitted), key=stars.__getitem__)
     return start.with_scores({document: float(stars[document]) for document in best})

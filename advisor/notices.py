@@ -34,6 +34,13 @@ def stale_notice(manifest: Manifest, failure: str) -> Message:
     )
 
 
+def correction_notice(corrections: tuple[tuple[str, str], ...]) -> Message:
+    return Message(
+        "Read " + ", ".join(f'"{typed}" as "{meant}"' for typed, meant in corrections) + ".",
+        "已将" + "，".join(f"“{typed}”理解为“{meant}”" for typed, meant in corrections) + "。",
+    )
+
+
 def withheld_notice(plugin: Plugin, objections: list[Message]) -> Message:
     return Message(
         f"{plugin.name} is held back: {'; '.join(objection.en for objection in objections)}.",

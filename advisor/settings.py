@@ -61,9 +61,7 @@ class Settings:
 
     def to_toml(self) -> str:
         top = _toml_table({key: getattr(self, key) for key in _TYPES if key != "ranking"})
-        return "\n\n".join(
-            [top, *(f"[[ranking]]\n{_toml_table(table)}" for table in self.ranking.to_config())]
-        )
+        return "\n\n".join([top, *(f"[[ranking]]\n{_toml_table(table)}" for table in self.ranking.to_config())])
 
     def _updated(self, table: Mapping[str, Any], origin: str, folder: Path) -> "Settings":
         values = {_SPELLINGS.get(key, key): value for key, value in table.items()}
@@ -73,9 +71,7 @@ class Settings:
             check_options(values, _TYPES, "key")
             if "index_url" in values:
                 if not values["index_url"].strip() or not values["index_url"].isprintable():
-                    raise ConfigError(
-                        "index_url must be a URL or a path. Put a Windows path in 'single quotes'."
-                    )
+                    raise ConfigError("index_url must be a URL or a path. Put a Windows path in 'single quotes'.")
                 values["index_url"] = locate(values["index_url"].strip(), folder)
             if "ranking" in values:
                 values["ranking"] = Pipeline.from_config(values["ranking"])
@@ -114,9 +110,7 @@ def _toml_table(table: Mapping[str, Any]) -> str:
 
 def _toml_value(value: object) -> str:
     if isinstance(value, Mapping):
-        return (
-            "{" + ", ".join(f"{_toml_value(key)} = {_toml_value(item)}" for key, item in value.items()) + "}"
-        )
+        return "{" + ", ".join(f"{_toml_value(key)} = {_toml_value(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_toml_value, value)) + "]"
     return json.dumps(value, ensure_ascii=False, default=str)

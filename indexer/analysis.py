@@ -91,9 +91,10 @@ def _jieba(phrasebook: Phrasebook | None) -> Any:
     tokenizer = jieba.Tokenizer()
     counts, tokenizer.total = _jieba_dictionary()
     tokenizer.FREQ, tokenizer.initialized = dict(counts), True
-    for key in phrasebook.keys() if phrasebook else ():
-        if " " not in key and len(key) <= 4 and not counts.get(key) and phrasebook.meaning(key).concepts:
-            tokenizer.add_word(key, _TAUGHT_FREQUENCY)
+    if phrasebook:
+        for key in phrasebook.phrases():
+            if " " not in key and len(key) <= 4 and not counts.get(key) and phrasebook.meaning(key).concepts:
+                tokenizer.add_word(key, _TAUGHT_FREQUENCY)
     return tokenizer
 
 

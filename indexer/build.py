@@ -4,6 +4,7 @@ import marshal
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from indexer.analysis import make_analyzer
 from indexer.codec import ArrayCodec
 from indexer.names import names_of
 from indexer.plugin import Plugin
-from indexer.terms import TermExtractor
+from indexer.profiles import ProfileWriter
+from indexer.terms import TermExtractor, Terms
 from indexer.trust import TRUSTS, trust_of
 from lexicon.phrasebook import Phrasebook
 
@@ -26,47 +28,54 @@ _TRUST_CODES = {trust: code for code, trust in enumerate(TRUSTS)}
 class _Field:
     """One field's postings, gathered in memory: several times faster than Whoosh's sort on disk."""
 
-    def __init__(self) -> None:
-        self.postings: defaultdict[str, array[int]] = defaultdict(lambda: array("I"))
-        self.lengths: list[int] = []
+    def __init__(self, usual_length: int, slack: int, power: float) -> None:
+        self._usual_length, self._slack, self._power = usual_length, slack, power
+        self._postings = defaultdict[str, "array[int]"](lambda: array("I"))  # document, code, document, code…
+        self._code = lru_cache(maxsize=100_000)(schema.frequency_code)
 
-    def add(self, document: int, counts: dict[str, int], length: int) -> None:
-        postings, codes = self.postings, schema.posting_codes(length)
-        entries = [array("I", (document, code)) for code in codes]
-        for term, count in counts.items():
-            postings[term] += entries[count - 1 if count <= len(codes) else -1]
-        if length:
-            self.lengths.append(length)
+    def add(self, document: int, terms: Terms) -> float:
+        """Returns what a word counts in a text of this length."""
+        scale: float = ((self._usual_length + self._slack) / (max(terms.length, 1) + self._slack)) ** self._power
+        postings, code = self._postings, self._code
+        for term, frequency in terms.words.items():
+            pairs = postings[term]
+            pairs.append(document)
+            pairs.append(code(frequency * scale))
+        for term, frequency in terms.concepts.items():
+            pairs = postings[term]
+            pairs.append(document)
+            pairs.append(code(frequency * scale) + (0 if term in terms.named else schema.HINTED_CODE))
+        return scale
 
     def write(self, writer: Any) -> None:
-        for term in sorted(self.postings):
-            pairs = self.postings.pop(term)
+        for term in sorted(self._postings):
+            pairs = self._postings.pop(term)
             writer.add_term(term.encode(), (pairs[0::2], array("B", pairs[1::2]).tobytes()))
 
 
-def build_index(
-    plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, progress: Callable[[str], None]
-) -> None:
+def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, progress: Callable[[str], None]) -> None:
     extractor = TermExtractor(phrasebook)
-    gathered = {name: _Field() for name in schema.FIELDS}
+    extract_topics = lru_cache(maxsize=1000)(extractor.extract)
+    gathered = {"name": _Field(2, 0, 0.5), "topics": _Field(1, 3, 0.5), "description": _Field(14, 3, 0.6)}
     text_field = fields.FieldType(formats.Frequency(), make_analyzer())
-    whoosh_schema = fields.Schema(
-        plugin=fields.STORED, concepts=fields.STORED, **dict.fromkeys(gathered, text_field)
-    )
+    whoosh_schema = fields.Schema(plugin=fields.STORED, **dict.fromkeys(gathered, text_field))
     writer = FileStorage(str(folder)).create_index(whoosh_schema).writer(codec=ArrayCodec(), compound=False)
+    profiles, lengths = ProfileWriter(), bytearray()
     for document, plugin in enumerate(plugins):
         if document % 500 == 0:
             progress(f"Indexing: {document:,} of {len(plugins):,}")
-        concepts: set[str] = set()
-        for field, text in zip(gathered.values(), _texts(plugin), strict=True):
-            counts, length = extractor.extract(text)
-            field.add(document, counts, length)
-            concepts.update(term for term in counts if term[0] == schema.CONCEPT_MARK)
-        writer.add_document(plugin=plugin.to_row(), concepts="\n".join(sorted(concepts)))
+        name, description = extractor.extract(plugin.bare_name), extractor.extract(plugin.description)
+        gathered["topics"].add(document, extract_topics(", ".join(plugin.topics)))
+        profiles.add(
+            (gathered["name"].add(document, name), name),
+            (gathered["description"].add(document, description), description),
+        )
+        lengths.append(min(description.length, 255))
+        writer.add_document(plugin=plugin.to_row())
     progress("Writing the index")
-    for name in sorted(gathered):
-        writer.fieldwriter.start_field(name, text_field)
-        gathered[name].write(writer.fieldwriter)
+    for field in sorted(gathered):
+        writer.fieldwriter.start_field(field, text_field)
+        gathered[field].write(writer.fieldwriter)
         writer.fieldwriter.finish_field()
     writer.commit()
 
@@ -74,23 +83,20 @@ def build_index(
     tables = {
         "stars": array("I", (plugin.stars for plugin in plugins)).tobytes(),
         "trust": bytes(_TRUST_CODES[trust_of(plugin)] for plugin in plugins),
-        "mean_lengths": {
-            name: sum(f.lengths) / len(f.lengths) if f.lengths else 1.0 for name, f in gathered.items()
-        },
+        "lengths": bytes(lengths),
+        "profiles": profiles.write(folder / schema.PROFILES_FILE),
     }
     spellings = {
-        "words": _by_length(extractor.english_words),
-        "names": _by_length({plugin.bare_name.lower() for plugin in plugins}),
+        "words": _by_length(extractor.english_words.union(phrasebook.english_words.split())),
+        "names": _by_length(
+            {name.lower() for plugin in plugins for name in (plugin.bare_name, plugin.name.lstrip("@"))}
+        ),
     }
     (folder / schema.PHRASEBOOK_FILE).write_bytes(phrasebook.data)
-    (folder / schema.WORDS_FILE).write_bytes(marisa_trie.Trie(extractor.chinese_words).tobytes())
+    (folder / schema.WORDS_FILE).write_bytes(marisa_trie.Trie(extractor.chinese_words, num_tries=1).tobytes())
     (folder / schema.NAMES_FILE).write_bytes(marisa_trie.RecordTrie("I", names).tobytes())
     (folder / schema.TABLES_FILE).write_bytes(marshal.dumps(tables))
     (folder / schema.SPELLINGS_FILE).write_bytes(marshal.dumps(spellings))
-
-
-def _texts(plugin: Plugin) -> tuple[str, str, str]:
-    return plugin.bare_name, ", ".join(plugin.topics), plugin.description
 
 
 def _by_length(words: Iterable[str]) -> dict[int, str]:

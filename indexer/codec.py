@@ -11,7 +11,7 @@ from whoosh.codec.whoosh3 import W3Codec, W3FieldWriter, W3TermInfo
 from whoosh.matching import ListMatcher
 from whoosh.system import pack_ushort
 
-from indexer.schema import count_and_length
+from indexer.schema import FREQUENCIES
 
 Postings = tuple["array[int]", bytes]  # document numbers, and a posting code for each
 
@@ -20,12 +20,10 @@ class ArrayCodec(W3Codec):
     def field_writer(self, storage: Any, segment: Any) -> "ArrayFieldWriter":
         return ArrayFieldWriter(self, storage, segment)
 
-    def postings_reader(
-        self, dbfile: Any, terminfo: Any, format_: Any, term: Any = None, scorer: Any = None
-    ) -> Any:
+    def postings_reader(self, dbfile: Any, terminfo: Any, format_: Any, term: Any = None, scorer: Any = None) -> Any:
         documents, codes = read_postings(dbfile, terminfo)
-        counts = [count_and_length(code)[0] for code in codes]
-        return ListMatcher(documents, counts, format=format_, scorer=scorer, term=term, terminfo=terminfo)
+        weights = [FREQUENCIES[code] for code in codes]
+        return ListMatcher(documents, weights, format=format_, scorer=scorer, term=term, terminfo=terminfo)
 
 
 class ArrayFieldWriter(W3FieldWriter):
@@ -33,7 +31,11 @@ class ArrayFieldWriter(W3FieldWriter):
         documents, codes = postings
         data = documents.tobytes() + codes
         info = W3TermInfo(
-            weight=len(codes), df=len(codes), maxweight=4, minid=documents[0], maxid=documents[-1]
+            weight=len(codes),
+            df=len(codes),
+            maxweight=FREQUENCIES[max(codes)],
+            minid=documents[0],
+            maxid=documents[-1],
         )
         info.set_extent(self._postfile.tell(), len(data))
         self._postfile.write(data)

@@ -66,9 +66,7 @@ def _load(body: bytes, source: str) -> Any:
         raise FeedError(f"{source} is nested too deeply to be a feed. Check the source.") from error
     except ValueError as error:
         if text[:200].lstrip().startswith("<"):
-            raise FeedError(
-                f"{source} is a web page, not the feed. A proxy may want you to log in."
-            ) from error
+            raise FeedError(f"{source} is a web page, not the feed. A proxy may want you to log in.") from error
         raise FeedError(f"{source} is cut short or is not JSON ({error}). Fetch or save it again.") from error
 
 
@@ -90,15 +88,12 @@ def _plugin(entry: dict[str, Any]) -> Plugin | None:
         topics=_topics(entry.get("topics")),
         url=url if _URL.fullmatch(url) else "",
         # The target comes first: the owner on a card must be the one whose code is installed.
-        repository=github_repository(target or "")
-        or _repository(entry.get("alias"), entry.get("source"), name),
+        repository=github_repository(target or "") or _repository(entry.get("alias"), entry.get("source"), name),
         install_target=target,
         kind=_flag(entry.get("kind")),
         health=_flag(health.get("status") if isinstance(health, dict) else health),
         verification=Verification(level if level <= 5 else 0, _text(verification.get("label"), MAX_LABEL)),
-        security=Security(
-            _flag(security.get("status")) or "unknown", _flag(security.get("riskLevel")) or "unknown"
-        ),
+        security=Security(_flag(security.get("status")) or "unknown", _flag(security.get("riskLevel")) or "unknown"),
     )
 
 

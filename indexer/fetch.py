@@ -68,13 +68,9 @@ def _download(source: str, etag: str, timeout_ms: int, progress: Callable[[str],
                 return None
             _check_status(response, name)
             new_etag = response.headers.get("ETag", "")
-            return Download(
-                _collect(response.iter_bytes(), name, progress), new_etag if new_etag.isascii() else ""
-            )
+            return Download(_collect(response.iter_bytes(), name, progress), new_etag if new_etag.isascii() else "")
     except httpx.TimeoutException as error:
-        raise FeedError(
-            f"{name} timed out: silent for {timeout_ms} ms. Try again, or raise timeout_ms."
-        ) from error
+        raise FeedError(f"{name} timed out: silent for {timeout_ms} ms. Try again, or raise timeout_ms.") from error
     except httpx.TooManyRedirects as error:
         raise FeedError(f"{name} redirects in a loop. Check the address and your proxy.") from error
     except httpx.ProxyError as error:
@@ -85,15 +81,11 @@ def _download(source: str, etag: str, timeout_ms: int, progress: Callable[[str],
         failure = _PassingError if "reset" in str(error).lower() else FeedError
         raise failure(f"Can't reach {name} ({error}). Check your network, or set index_url.") from error
     except (httpx.InvalidURL, ValueError, OSError) as error:
-        raise FeedError(
-            f"Can't fetch {name} ({error}). Check the address and your proxy settings."
-        ) from error
+        raise FeedError(f"Can't fetch {name} ({error}). Check the address and your proxy settings.") from error
 
 
 def _refuse_plain_http(request: httpx.Request) -> None:
-    if request.url.scheme != "https" and not (
-        request.url.scheme == "http" and _is_loopback(request.url.host)
-    ):
+    if request.url.scheme != "https" and not (request.url.scheme == "http" and _is_loopback(request.url.host)):
         raise FeedError(
             f"Refused {public_name(str(request.url))}: the feed decides what gets installed, "
             "so plain HTTP is allowed on loopback only. Use an https address."

@@ -1,11 +1,13 @@
 """Reading a built index."""
 
 import marshal
+import mmap
 from array import array
+from collections.abc import Callable, Hashable
 from contextlib import ExitStack
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import marisa_trie
 from whoosh.filedb.filestore import FileStorage
@@ -16,8 +18,10 @@ from indexer import schema
 from indexer.codec import Postings, read_postings
 from indexer.names import name_key
 from indexer.plugin import Plugin
+from indexer.profiles import Profiles, rarity
 from lexicon.phrasebook import Phrasebook
 
+T = TypeVar("T")
 _NO_POSTINGS: Postings = (array("I"), b"")
 
 
@@ -25,7 +29,6 @@ class Index:
     """Documents are numbered in the feed's order. Not for use by two threads at once."""
 
     def __init__(self, folder: Path) -> None:
-        # Not mapped: a mapped file that is cut short would kill the process.
         storage = FileStorage(str(folder), supports_mmap=False, readonly=True)
         (segment,) = TOC.read(storage, "MAIN").segments
         with ExitStack() as files:
@@ -38,14 +41,16 @@ class Index:
             self._spellings_file = files.enter_context((folder / schema.SPELLINGS_FILE).open("rb"))
             self.phrasebook = Phrasebook((folder / schema.PHRASEBOOK_FILE).read_bytes())
             self.chinese_words = marisa_trie.Trie().frombytes((folder / schema.WORDS_FILE).read_bytes())
-            self._names = marisa_trie.RecordTrie("I").frombytes((folder / schema.NAMES_FILE).read_bytes())
+            self._names_data = _mapped(folder / schema.NAMES_FILE)
+            self._names = marisa_trie.RecordTrie("I").map(self._names_data)
             tables = marshal.loads((folder / schema.TABLES_FILE).read_bytes())
             self.close = files.pop_all().close
         self.stars = array("I", tables["stars"])
         self.trust_codes: bytes = tables["trust"]  # places in trust.TRUSTS
-        self.mean_lengths: dict[str, float] = tables["mean_lengths"]
+        self.description_lengths: bytes = tables["lengths"]  # in words
+        self.profiles = Profiles(memoryview(_mapped(folder / schema.PROFILES_FILE)), *tables["profiles"])
         self.postings = lru_cache(maxsize=30_000)(self._read_postings)
-        self.memo: dict[Any, Any] = {}  # for what stages derive from this index
+        self._derived: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
         return len(self.stars)
@@ -53,9 +58,11 @@ class Index:
     def plugin(self, document: int) -> Plugin:
         return Plugin.from_row(self._stored(document)["plugin"])
 
-    def concepts(self, document: int) -> list[str]:
-        """The concept terms that a document holds."""
-        return str(self._stored(document)["concepts"]).splitlines()
+    def rarity(self, term: str) -> float:
+        """A concept's everyday words don't make it commoner."""
+        if (number := self.profiles.number_of.get(term)) is not None:
+            return self.profiles.rarities[number]
+        return rarity(max(len(self.postings(field, term)[1]) for field in schema.FIELDS), len(self))
 
     def named(self, text: str) -> list[int]:
         """The documents that a typed or pasted name, link or install command could mean."""
@@ -67,9 +74,14 @@ class Index:
 
     def spellings(self, kind: str, length: int) -> list[str]:
         """The English "words" or the plugin "names" of one length."""
-        if (kind, length) not in self.memo:
-            self.memo[kind, length] = self._spellings[kind].get(length, "").splitlines()
-        return self.memo[kind, length]
+        return self.derived((kind, length), lambda: self._spellings[kind].get(length, "").splitlines())
+
+    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Something made from this index, kept for as long as it is open."""
+        if key not in self._derived:
+            self._derived[key] = make()
+        value: T = self._derived[key]
+        return value
 
     @cached_property
     def _spellings(self) -> dict[str, dict[int, str]]:
@@ -80,3 +92,9 @@ class Index:
             return read_postings(self._terms._postfile, self._terms.term_info(field, term.encode()))
         except TermNotFound:
             return _NO_POSTINGS
+
+
+def _mapped(file: Path) -> mmap.mmap:
+    """Reading one that was cut short kills the process, so callers check `Manifest.is_whole` before each search."""
+    with file.open("rb") as opened:
+        return mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ)

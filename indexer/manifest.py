@@ -56,9 +56,7 @@ class Manifest(NamedTuple):
         try:
             for name, (size, modified, checksum) in self.files.items():
                 now = os.stat(folder + name)
-                if now.st_size != size or (
-                    now.st_mtime_ns != modified and _checksum(folder + name) != checksum
-                ):
+                if now.st_size != size or (now.st_mtime_ns != modified and _checksum(folder + name) != checksum):
                     return False
         except OSError:
             return False
@@ -67,11 +65,7 @@ class Manifest(NamedTuple):
 
 def describe_files(folder: Path) -> dict[str, list[int]]:
     sizes = {file: file.stat() for file in folder.iterdir()}
-    return {
-        file.name: [now.st_size, now.st_mtime_ns, _checksum(file)]
-        for file, now in sizes.items()
-        if now.st_size
-    }
+    return {file.name: [now.st_size, now.st_mtime_ns, _checksum(file)] for file, now in sizes.items() if now.st_size}
 
 
 def recipe(user_lexicon: str) -> str:

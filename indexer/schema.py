@@ -6,26 +6,23 @@ FORMAT = 1  # raise it with any change to what an index holds; old ones then reb
 FIELDS = ("name", "topics", "description")
 CONCEPT_MARK = "="
 
-PHRASEBOOK_FILE = "phrasebook.trie"
+PHRASEBOOK_FILE = "phrasebook.marshal"
 WORDS_FILE = "words.trie"
 NAMES_FILE = "names.trie"
+PROFILES_FILE = "profiles.bin"
 TABLES_FILE = "tables.marshal"
 SPELLINGS_FILE = "spellings.marshal"
 
-_MAX_COUNT = 4
-_STEPS_PER_DOUBLING = 6
+# A posting holds its term's frequency as one byte, on a logarithmic scale. Scoring is then a table look-up.
+_STEPS_PER_DOUBLING = 5
+_CODE_OF_ONE = 20
+HINTED_CODE = 32  # added where a concept is only hinted at
+FREQUENCIES = [2 ** ((code - _CODE_OF_ONE) / _STEPS_PER_DOUBLING) for code in range(HINTED_CODE)] * 2
 
 
 def concept_term(name: str) -> str:
     return CONCEPT_MARK + name
 
 
-def posting_codes(length: int) -> list[int]:
-    """A posting's one byte, by term count, in a field of this length. Scoring is then a table look-up."""
-    step = min(63, round(_STEPS_PER_DOUBLING * math.log2(max(length, 1))))
-    return [step * _MAX_COUNT + count for count in range(_MAX_COUNT)]
-
-
-def count_and_length(code: int) -> tuple[int, float]:
-    step, count = divmod(code, _MAX_COUNT)
-    return count + 1, 2 ** (step / _STEPS_PER_DOUBLING)
+def frequency_code(frequency: float) -> int:
+    return max(0, min(round(math.log2(frequency) * _STEPS_PER_DOUBLING) + _CODE_OF_ONE, HINTED_CODE - 1))

@@ -56,9 +56,7 @@ class Store(NamedTuple):
             return  # Windows keeps a user's own folders private with access lists
         status = self.folder.stat()
         if status.st_uid != os.getuid():
-            raise AdvisorError(
-                f"{self.folder} belongs to another user. Set PLUGIN_ADVISOR_HOME to your own folder."
-            )
+            raise AdvisorError(f"{self.folder} belongs to another user. Set PLUGIN_ADVISOR_HOME to your own folder.")
         if status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
             self.folder.chmod(0o700)
             self.manifest_file.unlink(missing_ok=True)  # someone else may have written that index

@@ -10,9 +10,7 @@ _PATH = rf"path:/?[@.]?{_PART}(?:/[@.]?{_PART})*/?"
 # pnpm reads a name that ends like an archive as a local file.
 _NPM = re.compile(rf"(?!.*\.(?i:tgz|tar|tar\.gz)$)({_PACKAGE})(?:@[~^]?[A-Za-z0-9][A-Za-z0-9.+-]*)?")
 _GITHUB = re.compile(rf"github:({_PART}/[.-]?{_PART})(?:#(?:{_PATH}|{_REF}(?:&{_PATH})?))?")
-_COMMAND = re.compile(
-    r"""(?:dsh|npx (?:-y )?@deepseek-ai/dsh\S*) plugin (?:--profile[ =]\S+ )?add (["']?)(\S+)\1"""
-)
+_COMMAND = re.compile(r"""(?:dsh|npx (?:-y )?@deepseek-ai/dsh\S*) plugin (?:--profile[ =]\S+ )?add (["']?)(\S+)\1""")
 
 MAX_TARGET_LENGTH = 400
 CORE_BUNDLES = ("dsh-base", "dsh-headless", "dsh-web-app")

@@ -1,7 +1,6 @@
 """The terms under which a text is indexed: the analyzer's, and the lexicon's concepts."""
 
-from collections import Counter
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -10,9 +9,15 @@ from indexer.schema import concept_term
 from lexicon.phrasebook import Phrasebook
 from lexicon.text import BREAK, is_cjk, key_piece, words_and_breaks
 
+# What a phrase counts for a concept that it only hints at.
+_HINTED = 0.45
+_BROADER = 0.3  # when it also names a concept of its own
+
 
 class Terms(NamedTuple):
-    counts: Counter[str]
+    words: dict[str, float]  # term frequencies
+    concepts: dict[str, float]
+    named: set[str]  # the concepts that are more than hinted at
     length: int  # in words, without filler
 
 
@@ -24,8 +29,11 @@ class _Chunk(NamedTuple):
     length: int
 
 
+_BREAK = _Chunk((), (), 0)
+
+
 class TermExtractor:
-    """Remembers each distinct word, because a registry repeats itself."""
+    """Remembers the words that it has analysed, because a registry repeats itself."""
 
     def __init__(self, phrasebook: Phrasebook) -> None:
         self.chinese_words: set[str] = set()
@@ -33,20 +41,33 @@ class TermExtractor:
         self._phrasebook = phrasebook
         self._analyzer = make_analyzer(phrasebook)
         self._chunk = lru_cache(maxsize=200_000)(self._analyse_chunk)
+        self._concepts = lru_cache(maxsize=20_000)(self._find_concepts)
+        self._senses = cache(self._find_senses)
 
     def extract(self, text: str) -> Terms:
-        terms: list[str] = []
+        """A description starts with what the plugin is for and goes on to extras, so later clauses count less."""
+        words: dict[str, float] = {}
+        concepts: dict[str, float] = {}
+        named: set[str] = set()
         pieces: list[str] = []
-        length = 0
-        for chunk in map(self._chunk, words_and_breaks(text)):
-            terms += chunk.terms
-            pieces += chunk.pieces
-            length += chunk.length
-        return Terms(Counter(terms + self._concepts(pieces)), length)
+        length, worth = 0, 1.0
+        for chunk in (*map(self._chunk, words_and_breaks(text)), _BREAK):
+            if chunk is not _BREAK:
+                for term in chunk.terms:
+                    words[term] = words.get(term, 0.0) + worth
+                pieces += chunk.pieces
+                length += chunk.length
+            elif pieces:
+                for term, sureness in self._concepts(tuple(pieces)):
+                    concepts[term] = concepts.get(term, 0.0) + worth * sureness
+                    if sureness == 1:
+                        named.add(term)
+                pieces, worth = [], (1 + length / 4) ** -0.35
+        return Terms(words, concepts, named, length)
 
     def _analyse_chunk(self, word: str) -> _Chunk:
         if key_piece(word) == BREAK:
-            return _Chunk((), (BREAK,), 0)
+            return _BREAK
         tokens = [(token.text, token.kind) for token in self._analyzer(word)]
         if is_cjk(word):
             pieces = [text for text, kind in tokens if kind == "word"]
@@ -57,25 +78,23 @@ class TermExtractor:
             self.english_words.update(each.lower() for each in [word, *words] if each.isalpha())
         # A short jieba word is already there as a character or a bigram.
         terms = tuple(text for text, kind in tokens if kind != "word" or len(text) > 2)
-        return _Chunk(
-            terms, tuple(pieces), sum(not self._phrasebook.meaning(piece).filler for piece in pieces)
-        )
+        return _Chunk(terms, tuple(pieces), sum(not self._phrasebook.meaning(piece).filler for piece in pieces))
 
-    def _concepts(self, pieces: list[str]) -> list[str]:
-        """Each phrase must start or end with a word, or 开发 would be found in 打开发布."""
-        key, found = "".join(pieces), []
-        edges = set(accumulate(map(len, pieces), initial=0))
-        phrases_at, meaning = self._phrasebook.phrases_at, self._phrasebook.meaning
-        offset = 0
-        for piece in pieces:
+    def _find_concepts(self, pieces: tuple[str, ...]) -> tuple[tuple[str, float], ...]:
+        """A phrase must start or end with a word, or 开发 would be found in 打开发布."""
+        key, found = "".join(pieces), dict[str, float]()
+        edges = list(accumulate(map(len, pieces), initial=0))
+        phrases_at, senses = self._phrasebook.phrases_at, self._senses
+        for offset, piece in zip(edges, pieces, strict=False):
             for start in (offset,) if piece[-1] == " " else range(offset, offset + len(piece)):
-                here: set[str] = set()
                 for phrase in phrases_at(key, start):
-                    ends_a_word = start + len(phrase) in edges
-                    if (start == offset and ends_a_word) or (
-                        len(phrase) > 1 and (start == offset or ends_a_word)
-                    ):
-                        here.update(meaning(phrase).concepts)
-                found += map(concept_term, sorted(here))
-            offset += len(piece)
-        return found
+                    if (start == offset) + (start + len(phrase) in edges) >= (2 if len(phrase) == 1 else 1):
+                        for term, sureness in senses(phrase):
+                            if sureness > found.get(term, 0.0):
+                                found[term] = sureness
+        return tuple(found.items())
+
+    def _find_senses(self, phrase: str) -> list[tuple[str, float]]:
+        concepts, hints, filler, _ = self._phrasebook.meaning(phrase)
+        senses = [(name, 1.0) for name in concepts] + [(name, _BROADER if concepts else _HINTED) for name in hints]
+        return [] if filler else [(concept_term(name), sureness) for name, sureness in senses]

@@ -15,9 +15,7 @@ class Trust(NamedTuple):
     usable: bool
 
 
-TRUSTS = [
-    Trust(level, low, usable) for level in range(6) for low in (False, True) for usable in (False, True)
-]
+TRUSTS = [Trust(level, low, usable) for level in range(6) for low in (False, True) for usable in (False, True)]
 
 
 def trust_of(plugin: Plugin) -> Trust:
@@ -32,9 +30,7 @@ def defects(plugin: Plugin) -> list[Message]:
     """What makes an entry useless to install, whatever its audit says."""
     found = []
     if plugin.kind:
-        found.append(
-            Message(f"it is listed as {plugin.kind}, not a plugin", f"类型为 {plugin.kind}，不是插件")
-        )
+        found.append(Message(f"it is listed as {plugin.kind}, not a plugin", f"类型为 {plugin.kind}，不是插件"))
     if plugin.id in CORE_BUNDLES or npm_package(plugin.install_target or "") in CORE_PACKAGES:
         found.append(Message("it is part of DSH itself", "属于 DSH 自带组件"))
     if plugin.health not in _ALIVE:

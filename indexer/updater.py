@@ -53,9 +53,7 @@ class Updater:
                 self.store.attempt_file.unlink(missing_ok=True)
                 return
             with self._recording_failure():
-                self._update(
-                    manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url
-                )
+                self._update(manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url)
 
     def provide(self) -> Manifest:
         """A usable index: from the saved feed, else from the registry, else from the starter list."""
@@ -65,14 +63,10 @@ class Updater:
                 return manifest
             saved = SavedFeed.read(self.store.feed_file)
             if saved and saved.origin.index_url == self.store.index_url:
-                origin = (
-                    manifest.origin if manifest and manifest.feed_digest == saved.digest else saved.origin
-                )
+                origin = manifest.origin if manifest and manifest.feed_digest == saved.digest else saved.origin
                 return self._build(parse_feed(saved.body, str(self.store.feed_file)), origin, saved.digest)
             with suppress(FeedError), self._recording_failure():
-                source = (
-                    manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url
-                )
+                source = manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url
                 return self._update(source).manifest
             starter = parse_feed(STARTER_FILE.read_bytes(), STARTER)
             unchecked = [plugin._replace(unchecked=True) for plugin in starter.plugins]

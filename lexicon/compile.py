@@ -1,28 +1,64 @@
 """From the lexicon's files to a phrasebook."""
 
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 
 from lexicon.files import FILLER_FILE, VAGUE_FILE
-from lexicon.phrasebook import Phrasebook
+from lexicon.phrasebook import Leanings, Meaning, Phrasebook
 from lexicon.rows import Concept, curated_concepts, with_additions
-from lexicon.text import key_of
+from lexicon.text import fragments, key_of
+
+_LEANINGS_PER_WORD = 4
 
 
 @lru_cache(maxsize=2)
 def compile_lexicon(additions: tuple[Concept, ...] = ()) -> Phrasebook:
-    return Phrasebook.of(_entries(with_additions(curated_concepts(), list(additions))))
-
-
-def _entries(concepts: list[Concept]) -> Iterator[tuple[str, str]]:
+    concepts = with_additions(curated_concepts(), additions)
+    term_of, hint_of = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for concept in concepts:
-        yield from ((key_of(term), f"={concept.name}") for term in concept.terms)
-        yield from ((key_of(term), f"~{concept.name}") for term in concept.everyday)
-    yield from ((key_of(word), "filler") for word in word_list(FILLER_FILE))
-    yield from ((key_of(word), "vague") for word in word_list(VAGUE_FILE))
+        for table, phrases in ((term_of, concept.terms), (hint_of, concept.everyday)):
+            for phrase in phrases:
+                table[key_of(phrase)].add(concept.name)
+    filler, vague = word_list(FILLER_FILE), word_list(VAGUE_FILE)
+    taught = {key_of(phrase) for concept in additions for phrase in concept.terms + concept.everyday}
+    filler_keys, vague_keys = set(map(key_of, filler)) - taught, set(map(key_of, vague)) - taught
+    meanings = {
+        key: Meaning(
+            tuple(sorted(term_of[key])),
+            tuple(sorted(hint_of[key] - term_of[key])),
+            key in filler_keys,
+            key in vague_keys,
+        )
+        for key in sorted({*term_of, *hint_of, *filler_keys, *vague_keys} - {""})
+    }
+    all_text = " ".join(
+        [*(phrase for concept in concepts for phrase in concept.terms + concept.everyday), *filler, *vague]
+    )
+    return Phrasebook.of(meanings, _leanings(meanings), "\n".join(sorted(set(re.findall("[a-z]{3,}", all_text)))))
 
 
 def word_list(file: Path) -> list[str]:
     lines = [line for line in file.read_text("utf-8").splitlines() if line and not line.startswith("#")]
     return [word.strip() for line in lines for word in line.split(",")]
+
+
+def _leanings(meanings: Mapping[str, Meaning]) -> dict[str, Leanings]:
+    """People seldom type a listed phrase whole, but its words still point to its concept."""
+    counts = defaultdict[str, Counter[str]](Counter)
+    for key, meaning in meanings.items():
+        for fragment in fragments(key):
+            if fragment != key:
+                counts[fragment].update(meaning.concepts + meaning.hints)
+    leanings = {}
+    for fragment, concepts in counts.items():
+        own = meanings.get(fragment, Meaning())
+        total = concepts.total() + 2  # one sighting proves little
+        others = [
+            (name, count / total) for name, count in concepts.most_common() if name not in own.concepts + own.hints
+        ]
+        if others and not own.filler:
+            leanings[fragment] = tuple(others[:_LEANINGS_PER_WORD])
+    return leanings

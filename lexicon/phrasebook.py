@@ -1,12 +1,11 @@
-"""The lexicon compiled into a trie, which opens in microseconds and finds every phrase in a text."""
+"""The lexicon compiled into a trie, which opens at once and finds every phrase in a text."""
 
 import marshal
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import marisa_trie
 
@@ -17,48 +16,58 @@ class Meaning(NamedTuple):
     """What the lexicon says of one phrase."""
 
     concepts: tuple[str, ...] = ()  # of which it is a term
-    hints: tuple[str, ...] = ()  # concepts for which it is an everyday word
+    hints: tuple[str, ...] = ()  # for which it is an everyday word
     filler: bool = False
     vague: bool = False
+
+
+Leanings = tuple[tuple[str, float], ...]  # concepts in whose longer phrases a word occurs, and its share in each
 
 
 class Phrasebook:
     def __init__(self, data: bytes) -> None:
         self.data = data
-        trie, offsets, self._roles = marshal.loads(data)
-        self._trie = marisa_trie.Trie().frombytes(trie)
-        self._offsets = array("I", offsets)
+        meanings, leanings, self.english_words = marshal.loads(data)
+        self._meanings, self._leanings = _Table(*meanings), _Table(*leanings)
         self.meaning = lru_cache(maxsize=100_000)(self._meaning)
 
     @classmethod
-    def of(cls, entries: Iterable[tuple[str, str]]) -> "Phrasebook":
-        """From pairs of a key and what it is: `=concept`, `~concept`, `filler` or `vague`."""
-        roles = defaultdict(set)
-        for key, role in entries:
-            if key:
-                roles[key].add(role)
-        trie = marisa_trie.Trie(roles, num_tries=1)  # larger, and faster
-        texts = ["\n".join(sorted(roles[key])).encode() for key in sorted(roles, key=trie.key_id)]
-        offsets = array("I", accumulate(map(len, texts), initial=0))
-        return cls(marshal.dumps((trie.tobytes(), offsets.tobytes(), b"".join(texts))))
+    def of(cls, meanings: Mapping[str, Meaning], leanings: Mapping[str, Leanings], english_words: str) -> "Phrasebook":
+        plain = {key: tuple(meaning) for key, meaning in meanings.items()}
+        return cls(marshal.dumps((_Table.pack(plain), _Table.pack(leanings), english_words)))
 
     def __contains__(self, key: str) -> bool:
-        return key in self._trie
+        return key in self._meanings.trie
+
+    def phrases(self) -> list[str]:
+        return list(self._meanings.trie.keys())
 
     def phrases_at(self, key: str, start: int) -> list[str]:
         """The phrases that begin at this place in a key, shortest first."""
-        return self._trie.prefixes(key[start : start + LONGEST_KEY])
+        phrases: list[str] = self._meanings.trie.prefixes(key[start : start + LONGEST_KEY])
+        return phrases
 
-    def keys(self) -> list[str]:
-        return self._trie.keys()
+    def leanings(self, word: str) -> Leanings:
+        return self._leanings.get(word)
 
     def _meaning(self, phrase: str) -> Meaning:
-        if (number := self._trie.get(phrase)) is None:
-            return Meaning()
-        roles = self._roles[self._offsets[number] : self._offsets[number + 1]].decode().split("\n")
-        return Meaning(
-            tuple(role[1:] for role in roles if role[0] == "="),
-            tuple(role[1:] for role in roles if role[0] == "~"),
-            "filler" in roles,
-            "vague" in roles,
-        )
+        return Meaning(*self._meanings.get(phrase))
+
+
+class _Table:
+    """Tuples by text key, each unpacked only when asked for."""
+
+    def __init__(self, trie: bytes, offsets: bytes, values: bytes) -> None:
+        self.trie = marisa_trie.Trie().frombytes(trie)
+        self._offsets, self._values = array("I", offsets), values
+
+    @staticmethod
+    def pack(table: Mapping[str, tuple[Any, ...]]) -> tuple[bytes, bytes, bytes]:
+        trie = marisa_trie.Trie(table, num_tries=1)  # larger, and faster
+        values = [marshal.dumps(table[key]) for key in sorted(table, key=trie.key_id)]
+        return trie.tobytes(), array("I", accumulate(map(len, values), initial=0)).tobytes(), b"".join(values)
+
+    def get(self, key: str) -> tuple[Any, ...]:
+        if (number := self.trie.get(key)) is None:
+            return ()
+        return tuple(marshal.loads(self._values[self._offsets[number] : self._offsets[number + 1]]))

@@ -37,17 +37,13 @@ def parse_concepts(text: str, file: Path) -> Iterator[Concept]:
             if concept := _concept(cells):
                 yield concept
     except csv.Error as error:
-        raise AdvisorError(
-            f"{file}, line {rows.line_num}: a quotation mark is out of place. Remove it."
-        ) from error
+        raise AdvisorError(f"{file}, line {rows.line_num}: a quotation mark is out of place. Remove it.") from error
     except ValueError as error:
         raise AdvisorError(f"{file}, line {rows.line_num}: {error}") from error
 
 
 def _concept(cells: list[str]) -> Concept | None:
-    columns = [
-        [term for raw in _SEPARATOR.split(cell.lower()) if (term := " ".join(raw.split()))] for cell in cells
-    ]
+    columns = [[term for raw in _SEPARATOR.split(cell.lower()) if (term := " ".join(raw.split()))] for cell in cells]
     everything = [term for column in columns for term in column]
     if not everything or everything[0].startswith("#") or _HEADINGS.issuperset(everything):
         return None
@@ -63,8 +59,10 @@ def _concept(cells: list[str]) -> Concept | None:
     return Concept(terms, tuple(term for column in columns[2:] for term in column))
 
 
-def with_additions(concepts: list[Concept], additions: list[Concept]) -> list[Concept]:
+def with_additions(concepts: list[Concept], additions: tuple[Concept, ...]) -> list[Concept]:
     """An added row extends the concept that it shares a term with, or else starts a new one."""
+    if not additions:
+        return concepts
     merged = list(concepts)
     places = {key_of(term): place for place, concept in enumerate(merged) for term in concept.terms}
     for addition in additions:

@@ -18,31 +18,36 @@ WORD = re.compile(
 )
 _WORD_OR_BREAK = re.compile(rf"{WORD.pattern}|[,;:!?()|。、·—]|\.\s")
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+")
+_FRAGMENT = re.compile(rf"([^ |{CJK}]+ )|(?=([{CJK}]{{2}}))")
 _HAS_CJK = re.compile(f"[{CJK}]").match
 _LONGEST_WORD = 60
 
 # Left out of phrases, so that "read aloud" is found in "read it aloud".
 _SKIPPED = frozenset(
-    "a an the my our your its their his her it me i this that these those some any of".split()
+    """
+    a an any her his i it its me my of our some the their these this those your
+    """.split()
 )
 
 # The stemmer would merge each of these with an unrelated word: animal with animation, theme with them.
 _UNSTEMMED = frozenset(
-    "accessibility accounting acne activity adaptive affection allowance angling animal anime ansys "
-    "apartment appearance applicant assistive author basically bitly booking busy calibre canvas "
-    "celebrity communication community composable composer computer consulting container controller "
-    "conversion critic customer customs dating derivative detective developer digit disability earning "
-    "elevator embedding engineer executive expensive experiment explorer extensible fabric feeding filing "
-    "fitness general governance grammarly guid harness humanize humanized humanizer identical important "
-    "initiative installer integral integrity intern international interval lighting locale localization "
-    "localize localized locator marketing matting mechanical meeting mercurial minimal modality modeling "
-    "monet narrative nature news nightly notion objective observability operator organ organic "
-    "orientation pandas parking past performance person personal personality petting physics plotly "
-    "preference premiere presentation production productive productivity profiler profiling programmable "
-    "programming progressive projection provider publication quite rating reasoning recommendation "
-    "remotion requirement responsive romanization sampling setting several severance sharpe solarized "
-    "solidity sorting spacing specific stargazer terminate terminated termination theme tokenizer tracing "
-    "training transcript transition typing university unreadable visual visually windows".split()
+    """
+    accessibility accounting acne activity adaptive affection allowance angling animal anime ansys
+    apartment appearance applicant assistive author basically bitly booking busy calibre canvas celebrity
+    communication community composable composer computer consulting container controller conversion
+    critic customer customs dating derivative detective developer digit disability earning elevator
+    embedding engineer executive expensive experiment explorer extensible fabric feeding filing fitness
+    general governance grammarly guid harness humanize humanized humanizer identical important initiative
+    installer integral integrity intern international interval lighting locale localization localize
+    localized locator marketing matting mechanical meeting mercurial minimal modality modeling monet
+    narrative nature news nightly notion objective observability operator organ organic orientation
+    pandas parking past performance person personal personality petting physics plotly preference
+    premiere presentation production productive productivity profiler profiling programmable programming
+    progressive projection provider publication quite rating reasoning recommendation remotion
+    requirement responsive romanization sampling setting several severance sharpe solarized solidity
+    sorting spacing specific stargazer terminate terminated termination theme tokenizer tracing training
+    transcript transition typing university unreadable visual visually windows
+    """.split()
 )
 
 
@@ -110,3 +115,8 @@ def key_piece(word: str) -> str:
 
 def key_of(phrase: str) -> str:
     return "".join(map(key_piece, words_and_breaks(phrase))).replace(BREAK, "")
+
+
+def fragments(key: str) -> list[str]:
+    """The English words and CJK bigrams in a key."""
+    return [word or bigram for word, bigram in _FRAGMENT.findall(key)]

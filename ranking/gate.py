@@ -26,9 +26,7 @@ class Gate(NamedTuple):
         level, needed = plugin.verification.level, self.min_verification_level
         if level < needed:
             reasons.append(
-                Message(
-                    f"its verification level is {level}, below {needed}", f"验证等级为 {level}，低于 {needed}"
-                )
+                Message(f"its verification level is {level}, below {needed}", f"验证等级为 {level}，低于 {needed}")
             )
         if self.require_low_risk and not is_low_risk(plugin):
             status, risk = plugin.security

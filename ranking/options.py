@@ -20,9 +20,7 @@ def check_options(options: Mapping[str, Any], types: Mapping[str, Any], noun: st
         expected = types[key]
         if get_origin(expected) is Literal:
             if value not in get_args(expected):
-                raise ConfigError(
-                    f"{key} is {value!r}. Valid values: {', '.join(map(str, get_args(expected)))}."
-                )
+                raise ConfigError(f"{key} is {value!r}. Valid values: {', '.join(map(str, get_args(expected)))}.")
         elif expected in _DESCRIPTIONS and not _is_a(value, expected):
             raise ConfigError(f"{key} is {value!r}. It must be {_DESCRIPTIONS[expected]}.")
 

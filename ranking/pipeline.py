@@ -1,13 +1,13 @@
 """An ordered list of stages, made from `[[ranking]]` in config."""
 
-import dataclasses
 import pkgutil
+from dataclasses import fields, is_dataclass, replace
 from typing import Any, NamedTuple, get_type_hints
 
 from lexicon.message import AdvisorError
 from ranking.options import ConfigError, check_options
 from ranking.stage import Ranking, Stage
-from ranking.stages import BUILT_IN, DEFAULT_ORDER
+from ranking.stages import BUILT_IN
 
 ENTRY_POINT_GROUP = "plugin_advisor.stages"
 
@@ -22,7 +22,7 @@ class Pipeline(NamedTuple):
 
     @classmethod
     def default(cls) -> "Pipeline":
-        return cls(tuple(Step(name, _stage_class(name)()) for name in DEFAULT_ORDER))
+        return cls(tuple(Step(name, _stage_class(name)()) for name in BUILT_IN))
 
     @classmethod
     def from_config(cls, tables: object) -> "Pipeline":
@@ -38,7 +38,8 @@ class Pipeline(NamedTuple):
 
     def run(self, start: Ranking, may_restart: bool = True) -> list[Ranking]:
         """The ranking after each step."""
-        ranking, history = start, []
+        ranking = start
+        history: list[Ranking] = []
         for name, stage in self.steps:
             try:
                 ranking = stage.apply(ranking)
@@ -50,11 +51,11 @@ class Pipeline(NamedTuple):
                     f"The stage {name!r} failed ({error!r}). Fix it, or take it out of config."
                 ) from error
             if name not in BUILT_IN:
-                ranking = ranking._replace(scores={}, admitted=start.admitted).with_added(ranking.scores)
+                ranking = replace(ranking, scores={}, admitted=start.admitted).with_added(ranking.scores)
             if rewritten and may_restart and history:
                 # The stages so far ranked another query.
-                return self.run(start._replace(query=ranking.query), may_restart=False)
-            start = start._replace(query=ranking.query) if rewritten else start
+                return self.run(replace(start, query=ranking.query), may_restart=False)
+            start = replace(start, query=ranking.query) if rewritten else start
             history.append(ranking)
         return history
 
@@ -74,11 +75,7 @@ def _step(table: dict[str, Any]) -> Step:
 
 
 def _option_names(stage: object) -> list[str]:
-    return (
-        [field.name for field in dataclasses.fields(stage) if field.init]
-        if dataclasses.is_dataclass(stage)
-        else []
-    )
+    return [field.name for field in fields(stage) if field.init] if is_dataclass(stage) else []
 
 
 def _stage_class(name: str) -> type[Stage]:
@@ -88,9 +85,7 @@ def _stage_class(name: str) -> type[Stage]:
     try:
         found: type[Stage] = pkgutil.resolve_name(reference)
     except Exception as error:
-        raise ConfigError(
-            f"can't load the stage {name!r} ({error}). Install it beside plugin-advisor."
-        ) from error
+        raise ConfigError(f"can't load the stage {name!r} ({error}). Install it beside plugin-advisor.") from error
     if not (isinstance(found, type) and hasattr(found, "apply")):
         raise ConfigError(f"{name!r} is not a stage. A stage is a class with an apply(ranking) method.")
     return found

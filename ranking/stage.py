@@ -1,8 +1,8 @@
 """The one data model and the one protocol of ranking."""
 
-import heapq
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from indexer.index import Index
 from indexer.query import Query
@@ -10,30 +10,38 @@ from indexer.query import Query
 Scores = Mapping[int, float]  # by document number
 
 
-class Ranking(NamedTuple):
-    """A search in progress. Stages return a changed copy and leave their input as it is."""
+@dataclass(frozen=True)
+class Ranking:
+    """A search in progress. A stage returns a changed copy, and leaves its input as it is."""
 
     index: Index
     query: Query
+    limit: int  # how many results were asked for
     admitted: bytes  # by document number: does it pass the gate?
-    scores: Scores = {}  # the matches that pass the gate
-    withheld: Scores = {}  # the matches that don't
+    scores: Scores = field(default_factory=dict)  # the matches that pass the gate
+    withheld: Scores = field(default_factory=dict)  # the matches that don't
+    evidence: Mapping[str, Scores] = field(
+        default_factory=dict
+    )  # by need name: what it earned each document that matches it
 
     def with_scores(self, scores: Scores) -> "Ranking":
         """Replace the scores. A document that is left out is cut."""
-        return self._replace(scores=scores)
+        return replace(self, scores=scores)
 
     def with_added(self, points: Scores) -> "Ranking":
         """Add points to documents, matched so far or not. The gate decides which are shown."""
-        scores, withheld, admitted = dict(self.scores), dict(self.withheld), self.admitted
+        scores, withheld, admitted = dict(self.scores), self.withheld, self.admitted
+        held = {}
         for document, added in points.items():
-            side = scores if admitted[document] else withheld
-            side[document] = side.get(document, 0.0) + added
-        return self._replace(scores=scores, withheld=withheld)
+            if admitted[document]:
+                scores[document] = scores.get(document, 0.0) + added
+            else:
+                held[document] = withheld.get(document, 0.0) + added
+        return replace(self, scores=scores, withheld={**withheld, **held} if held else withheld)
 
     def top(self, count: int) -> list[int]:
         """The best documents, in order. Equal scores keep the feed's order."""
-        return heapq.nlargest(count, sorted(self.scores), key=self.scores.__getitem__)
+        return sorted(sorted(self.scores), key=self.scores.__getitem__, reverse=True)[:count]
 
 
 class Stage(Protocol):

@@ -11,6 +11,4 @@ class Stars:
 
     def apply(self, ranking: Ranking) -> Ranking:
         stars = ranking.index.stars
-        return ranking.with_scores(
-            {doc: score + stars[doc] * _NEGLIGIBLE for doc, score in ranking.scores.items()}
-        )
+        return ranking.with_scores({doc: score + stars[doc] * _NEGLIGIBLE for doc, score in ranking.scores.items()})

@@ -1,0 +1,43 @@
+"""`--explain`: how the query was read, and what each stage added to each hit."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from advisor.results import SearchResult
+from indexer.query import Need, Query
+from indexer.schema import CONCEPT_MARK
+from lexicon.message import Message
+
+
+def lines(result: SearchResult) -> Iterator[str]:
+    query, language = result.query, result.language
+    yield ""
+    yield Message("Query", "查询理解").say(language)
+    for typed, meant in query.corrections:
+        yield f"  {typed} → {meant}"
+    for need in query.needs:
+        yield f"  {_words(need)} ({need.weight:.2f}): {', '.join(_terms(need))}"
+    if query.is_empty:
+        yield "  " + Message("Nothing to search for, so sorted by stars.", "没有可搜索的词，按星标排序。").say(language)
+    elif result.hits:
+        yield ""
+        yield Message("Scores", "得分").say(language)
+        for place, hit in enumerate(result.hits, 1):
+            yield f"  {place}. {hit.plugin.id}: {hit.score:.2f}"
+            yield "     " + "  ".join(f"{stage} {added:+.2f}" for stage, added in hit.explanation)
+
+
+def to_json(query: Query) -> dict[str, Any]:
+    return {
+        "corrections": dict(query.corrections),
+        "needs": [{"words": _words(need), "weight": need.weight, "terms": _terms(need)} for need in query.needs],
+    }
+
+
+def _words(need: Need) -> str:
+    return need.key.strip().lower()
+
+
+def _terms(need: Need) -> list[str]:
+    """Concepts in brackets, then literal words."""
+    return [f"[{term[1:]}]" if term[0] == CONCEPT_MARK else term.lower() for term, _ in need.terms]

@@ -1,0 +1,37 @@
+import math
+from dataclasses import dataclass
+from operator import mul
+
+from ranking.options import check_range
+from ranking.stage import Ranking
+
+_SHARPNESS = 7  # a leader at 90% of the best score has half the say
+
+
+@dataclass(frozen=True)
+class Feedback:
+    """Raises plugins that resemble the other leaders. Right answers resemble each other, and stray matches don't."""
+
+    weight: float = 0.5
+    leaders: int = 6
+    depth: int = 30
+
+    def __post_init__(self) -> None:
+        check_range(self, "weight", "leaders", "depth")
+
+    def apply(self, ranking: Ranking) -> Ranking:
+        top, scores, profiles = ranking.top(self.depth), ranking.scores, ranking.index.profiles
+        if len(top) < 3 or (best := scores[top[0]]) <= 0:
+            return ranking
+        says = {leader: math.exp(_SHARPNESS * (scores[leader] / best - 1)) for leader in top[: self.leaders]}
+        centre = [0.0] * len(profiles.rarities)
+        for leader, say in says.items():
+            scale = say / profiles.norms[leader]
+            for concept, strength in zip(*profiles.of(leader), strict=True):
+                centre[concept] += scale * strength * profiles.rarities[concept] ** 2
+        scale, points = self.weight * best / (sum(says.values()) or 1), {}
+        for document in top:
+            concepts, strengths = profiles.of(document)
+            likeness = sum(map(mul, map(centre.__getitem__, concepts), strengths)) / profiles.norms[document]
+            points[document] = scale * max(0.0, likeness - says.get(document, 0.0))  # less its likeness to itself
+        return ranking.with_added(points)
