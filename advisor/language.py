@@ -4,14 +4,14 @@ import locale
 import os
 
 from lexicon.message import Language
-from lexicon.text import HAN
+from lexicon.text import is_chinese
 
 
 def language_of(text: str) -> Language:
     """The text's own, or the system's when there is no text."""
     if not text.strip():
         return system_language()
-    return "zh" if any(HAN[0] <= character <= HAN[-1] for character in text) else "en"
+    return "zh" if any(map(is_chinese, text)) else "en"
 
 
 def system_language() -> Language:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import marisa_trie
-from whoosh import fields, formats
+from whoosh import columns, fields, formats
 from whoosh.filedb.filestore import FileStorage
 
 from indexer import schema
@@ -30,13 +30,13 @@ class _Field:
 
     def __init__(self, usual_length: int, slack: int, power: float) -> None:
         self._usual_length, self._slack, self._power = usual_length, slack, power
-        self._postings = defaultdict[str, "array[int]"](lambda: array("I"))  # document, code, document, code…
+        self.postings = defaultdict[str, "array[int]"](lambda: array("I"))  # document, code, document, code…
         self._code = lru_cache(maxsize=100_000)(schema.frequency_code)
 
     def add(self, document: int, terms: Terms) -> float:
         """Returns what a word counts in a text of this length."""
         scale: float = ((self._usual_length + self._slack) / (max(terms.length, 1) + self._slack)) ** self._power
-        postings, code = self._postings, self._code
+        postings, code = self.postings, self._code
         for term, frequency in terms.words.items():
             pairs = postings[term]
             pairs.append(document)
@@ -48,8 +48,8 @@ class _Field:
         return scale
 
     def write(self, writer: Any) -> None:
-        for term in sorted(self._postings):
-            pairs = self._postings.pop(term)
+        for term in sorted(self.postings):
+            pairs = self.postings.pop(term)
             writer.add_term(term.encode(), (pairs[0::2], array("B", pairs[1::2]).tobytes()))
 
 
@@ -58,7 +58,8 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
     extract_topics = lru_cache(maxsize=1000)(extractor.extract)
     gathered = {"name": _Field(2, 0, 0.5), "topics": _Field(1, 3, 0.5), "description": _Field(14, 3, 0.6)}
     text_field = fields.FieldType(formats.Frequency(), make_analyzer())
-    whoosh_schema = fields.Schema(plugin=fields.STORED, **dict.fromkeys(gathered, text_field))
+    rows = fields.COLUMN(columns.VarBytesColumn(write_offsets_cutoff=0))
+    whoosh_schema = fields.Schema(plugin=rows, **dict.fromkeys(gathered, text_field))
     writer = FileStorage(str(folder)).create_index(whoosh_schema).writer(codec=ArrayCodec(), compound=False)
     profiles, lengths = ProfileWriter(), bytearray()
     for document, plugin in enumerate(plugins):
@@ -71,8 +72,9 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
             (gathered["description"].add(document, description), description),
         )
         lengths.append(min(description.length, 255))
-        writer.add_document(plugin=plugin.to_row())
+        writer.add_document(plugin=marshal.dumps(plugin.to_row()))
     progress("Writing the index")
+    topic_terms = frozenset(gathered["topics"].postings)
     for field in sorted(gathered):
         writer.fieldwriter.start_field(field, text_field)
         gathered[field].write(writer.fieldwriter)
@@ -83,6 +85,7 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
     tables = {
         "stars": array("I", (plugin.stars for plugin in plugins)).tobytes(),
         "trust": bytes(_TRUST_CODES[trust_of(plugin)] for plugin in plugins),
+        "topic_terms": topic_terms,
         "lengths": bytes(lengths),
         "profiles": profiles.write(folder / schema.PROFILES_FILE),
     }

@@ -6,7 +6,7 @@ import unicodedata
 from indexer.plugin import Plugin
 from indexer.targets import npm_package, target_in
 
-_GITHUB_PAGE = re.compile(r"(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/#?]+?)(?:\.git)?(?:[/#?].*)?")
+_GITHUB_PAGE = r"(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/#?]+?)(?:\.git)?(?:[/#?].*)?"
 
 
 def names_of(plugin: Plugin) -> list[str]:
@@ -28,7 +28,7 @@ def name_key(text: str) -> str:
     if target := target_in(text.strip("`")):
         return _spelling(exact_name(target))
     text = text.strip("\"'`“”‘’")
-    page = _GITHUB_PAGE.fullmatch(text)
+    page = "github.com/" in text and re.fullmatch(_GITHUB_PAGE, text)
     return _spelling(page[1] if page else text)
 
 

@@ -67,4 +67,4 @@ class Profiles:
     def of(self, document: int) -> tuple[Sequence[int], Sequence[int]]:
         """Concept numbers, and a strength for each."""
         start, end = self._offsets[document], self._offsets[document + 1]
-        return self._numbers[start:end], self._strengths[start:end]
+        return self._numbers[start:end].tolist(), self._strengths[start:end].tobytes()

@@ -1,7 +1,6 @@
 """Reading a query as needs. A need is a word or phrase together with its alternatives, and counts once."""
 
 import math
-import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,16 +8,8 @@ from indexer.analysis import bigrams
 from indexer.index import Index
 from indexer.schema import concept_term
 from indexer.segments import Segmentation, Span, segment
-from lexicon.text import BREAK, fold, is_cjk
-
-_PLUGIN = r"(?:an?|some|any) (?:dsh )?(?:plug-?in|add-?on|extension|tool)s?"
-# Cut out first, or "find me a plugin to manage…" would hold the lexicon's phrase "find plugin".
-_REQUEST = re.compile(
-    rf"\b(?:(?:find|get|recommend|suggest|show|give|need|want|install|for|there) (?:me )?{_PLUGIN}(?: to| for)?"
-    rf"|{_PLUGIN} (?:that|which|to|for)|(?:find|get|recommend) me)\b"
-    r"|有没有|的(?:插件|工具)(?=[\W吗呢啊]{0,5}$)|^(?:请|帮我|给我|我想){0,3}(?:找|求|推荐)一?[个款下]",
-    re.IGNORECASE,
-)
+from lexicon.requests import without_request
+from lexicon.text import BREAK, is_cjk
 
 # How much a need counts.
 _WITHIN_PHRASE = 0.6
@@ -68,7 +59,7 @@ class Query(NamedTuple):
 
 
 def read_query(text: str, keywords: tuple[str, ...], index: Index) -> Query:
-    segmentations = (segment(_REQUEST.sub(",", fold(each)), index) for each in (text, *keywords))
+    segmentations = (segment(without_request(each), index) for each in (text, *keywords))
     sentences = tuple(Sentence(_needs(each, index), each) for each in segmentations)
     needs = _fuse(sentences)
     is_empty = not needs and (not text or (any(map(str.isalpha, text)) and not index.named(text)))

@@ -8,9 +8,9 @@ _REF = rf"{_PART}(?:[/@+]{_PART})*"
 _PATH = rf"path:/?[@.]?{_PART}(?:/[@.]?{_PART})*/?"
 
 # pnpm reads a name that ends like an archive as a local file.
-_NPM = re.compile(rf"(?!.*\.(?i:tgz|tar|tar\.gz)$)({_PACKAGE})(?:@[~^]?[A-Za-z0-9][A-Za-z0-9.+-]*)?")
-_GITHUB = re.compile(rf"github:({_PART}/[.-]?{_PART})(?:#(?:{_PATH}|{_REF}(?:&{_PATH})?))?")
-_COMMAND = re.compile(r"""(?:dsh|npx (?:-y )?@deepseek-ai/dsh\S*) plugin (?:--profile[ =]\S+ )?add (["']?)(\S+)\1""")
+_NPM = rf"(?!.*\.(?i:tgz|tar|tar\.gz)$)({_PACKAGE})(?:@[~^]?[A-Za-z0-9][A-Za-z0-9.+-]*)?"
+_GITHUB = rf"github:({_PART}/[.-]?{_PART})(?:#(?:{_PATH}|{_REF}(?:&{_PATH})?))?"
+_COMMAND = r"""(?:dsh|npx (?:-y )?@deepseek-ai/dsh\S*) plugin (?:--profile[ =]\S+ )?add (["']?)(\S+)\1"""
 
 MAX_TARGET_LENGTH = 400
 CORE_BUNDLES = ("dsh-base", "dsh-headless", "dsh-web-app")
@@ -19,13 +19,13 @@ CORE_PACKAGES = tuple(f"@deepseek-ai/{bundle}" for bundle in CORE_BUNDLES)
 
 def npm_package(target: str) -> str | None:
     """The package that an npm target names, without its version."""
-    match = _NPM.fullmatch(target)
+    match = re.fullmatch(_NPM, target)
     return match[1] if match else None
 
 
 def github_repository(target: str) -> str | None:
     """The `owner/repo` of a `github:` target."""
-    match = _GITHUB.fullmatch(target)
+    match = re.fullmatch(_GITHUB, target)
     return match[1] if match else None
 
 
@@ -35,7 +35,7 @@ def is_target(text: str) -> bool:
 
 def target_in(command: str) -> str | None:
     """The target of a `dsh plugin … add` command, if it has a valid one and nothing else."""
-    match = _COMMAND.fullmatch(" ".join(command.split()))
+    match = "plugin" in command and re.fullmatch(_COMMAND, " ".join(command.split()))
     return match[2] if match and is_target(match[2]) else None
 
 

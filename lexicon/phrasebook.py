@@ -25,7 +25,7 @@ Leanings = tuple[tuple[str, float], ...]  # concepts in whose longer phrases a w
 
 
 class Phrasebook:
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes | memoryview) -> None:
         self.data = data
         meanings, leanings, self.english_words = marshal.loads(data)
         self._meanings, self._leanings = _Table(*meanings), _Table(*leanings)

@@ -7,19 +7,19 @@ from typing import Any
 
 from whoosh.lang import porter2
 
-HAN = "\u3400-\u9fff"
-CJK = f"{HAN}\u3040-\u30fa\u30fc\uac00-\ud7a3"  # with kana and hangul, which also join words without spaces
 BREAK = "|"  # in a key, where punctuation keeps a phrase from going on
 
-_LETTER = rf"[^\W_{CJK}]"
-WORD = re.compile(
-    rf"[{CJK}]+|(?<!{_LETTER})(?:[Cc]\+\+|[CcFf]#|\.[Nn][Ee][Tt](?!{_LETTER}))|\.NET(?!{_LETTER})"
-    rf"|{_LETTER}+(?:'(?:s|t|d|m|ll|re|ve)(?!{_LETTER}))?"
+# After `fold`, whatever is not ASCII is a letter, nearly always a Chinese one. Patterns that name the
+# CJK ranges would take a fifth of a search's time to compile.
+_RUN = r"[^\x00-\x7f]+"
+WORD = (
+    rf"{_RUN}|(?<![A-Za-z0-9])(?:[Cc]\+\+|[CcFf]#|\.[Nn][Ee][Tt](?![a-z]))|\.NET(?![A-Z])"
+    r"|[A-Za-z0-9]+(?:'(?:s|t|d|m|ll|re|ve)(?![a-z]))?"
 )
-_WORD_OR_BREAK = re.compile(rf"{WORD.pattern}|[,;:!?()|。、·—]|\.\s")
+_BREAKS = frozenset([*",;:!?()|", ". "])
+_WORD_OR_BREAK = re.compile(rf"{WORD}|[,;:!?()|]|\. ")
 _PART = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[a-z]+")
-_FRAGMENT = re.compile(rf"([^ |{CJK}]+ )|(?=([{CJK}]{{2}}))")
-_HAS_CJK = re.compile(f"[{CJK}]").match
+_FRAGMENT = re.compile(r"([!-{]+ )|(?=([^\x00-\x7f]{2}))")
 _LONGEST_WORD = 60
 
 # Left out of phrases, so that "read aloud" is found in "read it aloud".
@@ -55,16 +55,24 @@ class _Folds(dict[int, str]):
     """A `str.translate` table. One character at a time, so part of a text folds as it does within the whole."""
 
     def __missing__(self, code: int) -> str:
-        folded = unicodedata.normalize("NFKD", chr(code))
-        folded = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f\u200b-\u200d\u00ad\ufeff]", "", folded))
+        self[code] = "".join(map(_plain, unicodedata.normalize("NFKC", chr(code))))
+        return self[code]
+
+
+_FOLDS = _Folds({ord("’"): "'"} | dict.fromkeys(map(ord, "。、·—"), ","))
+
+
+def _plain(character: str) -> str:
+    if character.isascii():
+        return character
+    if is_chinese(character):
         # The commonest 3,755 characters are simplified already, which spares most queries loading OpenCC.
-        if "\u3400" <= folded <= "\u9fff" and not b"\xb0" <= folded.encode("gb2312", "ignore") < b"\xd8":
-            folded = _simplifier().convert(folded)
-        self[code] = folded
-        return folded
-
-
-_FOLDS = _Folds({ord("’"): "'"})
+        is_common = b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"
+        return character if is_common else str(_simplifier().convert(character))
+    if unicodedata.category(character) in ("Mn", "Cf"):
+        return ""
+    base = unicodedata.normalize("NFD", character)[0]
+    return base if base.isascii() and base.isalpha() else character.casefold() if character.isalpha() else " "
 
 
 @cache
@@ -75,12 +83,17 @@ def _simplifier() -> Any:
 
 
 def fold(text: str) -> str:
-    """Without accents, full-width forms or Traditional characters. Case stays, to split camelCase."""
+    """Without accents, symbols, full-width forms or Traditional characters. Case stays, to split camelCase."""
     return text if text.isascii() else text.translate(_FOLDS)
 
 
 def is_cjk(word: str) -> bool:
-    return bool(_HAS_CJK(word))
+    """Of folded text. Other scripts outside ASCII are searched the same way, by characters and bigrams."""
+    return not word[0].isascii()
+
+
+def is_chinese(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"
 
 
 def words_and_breaks(text: str) -> list[str]:
@@ -94,7 +107,7 @@ def stem(word: str) -> str:
     for whole in (word, word.removesuffix("s")):
         if whole in _UNSTEMMED:
             return whole.upper()  # no stem has capitals
-    return str(porter2.stem(word)) if word.isascii() and word.isalpha() else word
+    return str(porter2.stem(word)) if word.isalpha() else word
 
 
 def parts(word: str) -> list[str]:
@@ -108,7 +121,7 @@ def key_piece(word: str) -> str:
     """A word's share of a key. Stems end in a space, so that a prefix of a key never ends within one."""
     if is_cjk(word):
         return word
-    if not WORD.match(word):
+    if word in _BREAKS:
         return BREAK
     return "" if word.lower() in _SKIPPED else f"{stem(word)} "
 

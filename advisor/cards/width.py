@@ -4,7 +4,7 @@ import re
 from unicodedata import combining, east_asian_width
 
 # A line may break after a space or a CJK character, but not before closing punctuation.
-_UNBREAKABLE = re.compile(r"(?:[^\s\u2e80-\uffef]+|\S)[，。、；：！？）」』”]*\s*")
+_UNBREAKABLE = re.compile(r"(?:[!-~\xa1-\u052f]+|\S)[，。、；：！？）」』”]*\s*")
 
 
 def width(text: str) -> int:

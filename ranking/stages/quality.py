@@ -1,5 +1,7 @@
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ranking.options import check_range
 from ranking.stage import Ranking
@@ -19,13 +21,13 @@ class Quality:
         check_range(self, "stars", "detail")
 
     def apply(self, ranking: Ranking) -> Ranking:
-        stars, lengths, log = ranking.index.stars, ranking.index.description_lengths, math.log1p
-        per_star, per_word = self.stars / log(_ENOUGH_STARS), self.detail / log(_ENOUGH_WORDS)
+        stars, lengths = ranking.index.stars, ranking.index.description_lengths
+        for_stars, for_detail = _boosts(self.stars, _ENOUGH_STARS), _boosts(self.detail, _ENOUGH_WORDS)
         return ranking.with_scores(
-            {
-                document: score
-                * (1 + per_star * log(min(stars[document], _ENOUGH_STARS)))
-                * (1 + per_word * log(min(lengths[document], _ENOUGH_WORDS)))
-                for document, score in ranking.scores.items()
-            }
+            {doc: score * for_stars(stars[doc]) * for_detail(lengths[doc]) for doc, score in ranking.scores.items()}
         )
+
+
+@lru_cache
+def _boosts(most: float, enough: int) -> Callable[[int], float]:
+    return lru_cache(maxsize=None)(lambda count: 1 + most * math.log1p(min(count, enough)) / math.log1p(enough))

@@ -1,3 +1,4 @@
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -6,7 +7,7 @@ from indexer.query import worth_of
 from indexer.schema import concept_term
 from lexicon.text import fragments
 from ranking.options import check_range
-from ranking.stage import Ranking
+from ranking.stage import Ranking, Scores
 
 _PART_OF_PHRASE = 0.7
 
@@ -16,30 +17,34 @@ class Related:
     """Where a leading plugin lacks one of the needs, credits it for a concept that the need's words lean to."""
 
     weight: float = 0.6
-    depth: int = 60
+    depth: int = 50
 
     def __post_init__(self) -> None:
         check_range(self, "weight", "depth")
 
     def apply(self, ranking: Ranking) -> Ranking:
-        offers, points = self._offers(ranking), {}
+        offers, profile_of, points = self._offers(ranking), ranking.index.profiles.of, {}
         for document in ranking.top(self.depth) if offers else ():
-            credits: dict[str, float] = {}
-            for concept, strength in zip(*ranking.index.profiles.of(document), strict=True):
-                if concept in offers:
-                    for need, worth in offers[concept]:
-                        credits[need] = max(credits.get(need, 0.0), worth * strength)
-            gains = (credit - ranking.evidence.get(need, {}).get(document, 0.0) for need, credit in credits.items())
-            points[document] = sum(gain for gain in gains if gain > 0)
+            concepts, strengths = profile_of(document)
+            gains: dict[str, float] = {}
+            for concept in offers.keys() & concepts:
+                strength = strengths[concepts.index(concept)]
+                for need, worth, earned in offers[concept]:
+                    gain = worth * strength - earned.get(document, 0.0)
+                    if gain > gains.get(need, 0.0):
+                        gains[need] = gain
+            points[document] = math.fsum(gains.values())
         return ranking.with_added(points)
 
-    def _offers(self, ranking: Ranking) -> dict[int, list[tuple[str, float]]]:
-        """By concept number: the needs that it can stand in for, and its worth per unit of strength."""
+    def _offers(self, ranking: Ranking) -> dict[int, list[tuple[str, float, Scores]]]:
+        """By concept number: each need it can stand in for, its worth per unit of strength, and the need's scores."""
         profiles, offers = ranking.index.profiles, defaultdict(list)
         for need in ranking.query.needs:
+            earned = ranking.evidence.get(need.name, {})
             for word in fragments(need.key):
                 weight = self.weight * need.weight * (1 if word == need.key else _PART_OF_PHRASE) / FULL_STRENGTH
                 for name, share in ranking.index.phrasebook.leanings(word):
                     if (concept := profiles.number_of.get(concept_term(name))) is not None:
-                        offers[concept].append((need.name, weight * share**0.25 * worth_of(profiles.rarities[concept])))
+                        worth = weight * share**0.25 * worth_of(profiles.rarities[concept])
+                        offers[concept].append((need.name, worth, earned))
         return offers
