@@ -77,9 +77,7 @@ def plan_install(
     target = resolved.target
     _check_not_core(npm_package(target))
     _check_survives_windows(target)
-    remarks = [
-        Message("It is third-party code that runs with your rights.", "它是第三方代码，将以你的权限运行。")
-    ]
+    remarks = [Message("It is third-party code that runs with your rights.", "它是第三方代码，将以你的权限运行。")]
     if objections := _objections(advisor, resolved):
         reasons = _joined(objections, "; ", "；")
         if not force:
@@ -87,8 +85,7 @@ def plan_install(
             refusal = Message(
                 f"{target} is refused: {reasons.en}. Choose another plugin; or, to take the risk, "
                 f"run `{command}` yourself in a terminal.",
-                f"已拒绝安装 {target}：{reasons.zh}。"
-                f"请另选插件；如愿承担风险，可亲自在终端运行 `{command}`。",
+                f"已拒绝安装 {target}：{reasons.zh}。请另选插件；如愿承担风险，可亲自在终端运行 `{command}`。",
             )
             raise AdvisorError(*_joined([refusal, *staleness], " ", ""))
         remarks.append(Message(f"WARNING: {reasons.en}.", f"警告：{reasons.zh}。"))

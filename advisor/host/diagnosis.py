@@ -8,18 +8,20 @@ from indexer.printable import one_line
 from indexer.targets import npm_package
 from lexicon.message import Message
 
-IGNORED_BUILDS = re.compile(r"Ignored build scripts: (.*)|ERR_PNPM_IGNORED_BUILDS")
+_IGNORED_BUILDS = r"Ignored build scripts: ([\w@./:+#&, -]+)"
+_GIT_BUILD_KEY = r"""allowBuilds:\s+["']?([\w@./:+#&-]{1,400})["']?: true"""
+_MAX_KEYS = 10
+_NETWORK = "ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|status server error|error sending request"
 _ERROR_LINE = r"\W*(?:ERR_|ERROR|npm error|\w*Error\b[^(]*:)"
 
 _NEEDS_BUILD = Message(
-    "{target} needs to run a build script, which pnpm blocks and we never approve for you. If you trust it, "
-    "list it under allowBuilds in {workspace} and install it again.",
+    "{target} needs a build script, which pnpm blocks and we never approve for you. If you trust it, "
+    "add {keys} under allowBuilds in {workspace} (DSH makes that file when it first starts), and try again.",
     "{target} 需要运行构建脚本；pnpm 默认禁止，我们也不会替你批准。"
-    "如果信任它，请把它加入 {workspace} 的 allowBuilds 后重新安装。",
+    "如果信任它，请在 {workspace}（DSH 首次启动时生成）的 allowBuilds 下加入 {keys} 后重试。",
 )
 NOT_A_BUNDLE = Message(
-    "{target} declares no dsh.bundle, so DSH would never load it. "
-    "See its page for how it is meant to be used.",
+    "{target} declares no dsh.bundle, so DSH would never load it. See its page for how it is meant to be used.",
     "{target} 没有声明 dsh.bundle，DSH 不会加载它。请查看它的页面了解正确用法。",
 )
 _TIMED_OUT = Message(
@@ -52,8 +54,7 @@ _SIGNS = {
     ),
     "ENOSPC": Message("The disk is full. Free some space and try again.", "磁盘已满。请清理空间后重试。"),
     r"\b(?:EACCES|EPERM|EBUSY|EROFS)\b": Message(
-        "pnpm could not write to {folder} or to its own store. "
-        "Check your rights there, or close DSH, and try again.",
+        "pnpm could not write to {folder} or to its own store. Check your rights there, or close DSH, and try again.",
         "pnpm 无法写入 {folder} 或它自己的存储目录。请检查权限，或关闭 DSH 后重试。",
     ),
     "spawn git ENOENT": Message(
@@ -64,12 +65,13 @@ _SIGNS = {
         "git could not fetch {target}. Check that GitHub is reachable and that the repository and ref exist.",
         "git 无法获取 {target}。请确认能访问 GitHub，且该仓库和分支仍然存在。",
     ),
-    "ERR_PNPM_FETCH_404|ERR_PNPM_PACKAGE_MANAGER_ADD_RESOLVE_LATEST": Message(
+    # pnpm 12 has one code for a missing package and for a registry that is down.
+    rf"(?s)ERR_PNPM_FETCH_404|ADD_RESOLVE_LATEST(?!.*(?:{_NETWORK}))": Message(
         "{target}, or a package that it needs, was not found. It may be unpublished, or missing from your "
         "npm mirror: try another mirror or another plugin.",
         "找不到 {target}（或其依赖）。它可能已下架，或你的 npm 镜像尚未同步：请换一个镜像或另选插件。",
     ),
-    r"ERR_PNPM_META_FETCH_FAIL|ERR_PNPM_FETCH_5|\b(?:ECONN\w+|ETIMEDOUT|ENOTFOUND|EAI_AGAIN)\b": Message(
+    f"ERR_PNPM_META_FETCH_FAIL|ERR_PNPM_FETCH_5|{_NETWORK}": Message(
         "pnpm could not download {target}. Check the network, your proxy and your npm mirror, and try again.",
         "pnpm 无法下载 {target}。请检查网络、代理和 npm 镜像后重试。",
     ),
@@ -80,16 +82,19 @@ def diagnose(change: Change, outcome: Outcome, earlier_packages: set[str]) -> Me
     """`earlier_packages` are those that the profile held before the change."""
     if outcome.status is None:
         return explain(_TIMED_OUT, change, minutes=TIMEOUT_SECONDS // 60)
-    if blocker := _blocker(change, outcome.output, earlier_packages):
+    blocked = blocked_scripts(outcome.output)
+    blockers = earlier_packages.intersection(blocked) - {npm_package(change.target)}
+    if blockers and "ERR_PNPM_IGNORED_BUILDS" in outcome.output:
+        blocker = min(blockers)
         remove = command_for("remove", blocker, change.profile)
         return Message(
-            f"{blocker} is half installed, with a blocked build script, and makes every install fail. "
-            f"Run `{remove}`.",
+            f"{blocker} is half installed, with a blocked build script, and makes every install fail. Run `{remove}`.",
             f"{blocker} 的构建脚本被拦下，处于半安装状态，导致所有安装都失败。请运行 `{remove}`。",
         )
     for sign, cause in _SIGNS.items():
         if re.search(sign, outcome.output):
-            return explain(cause, change)
+            keys = ", ".join(f'`"{key}": true`' for key in blocked or [change.target])
+            return explain(cause, change, keys=keys)
     return explain(
         _UNKNOWN,
         change,
@@ -112,11 +117,8 @@ def excerpt(output: str) -> str:
     return '"' + one_line(telling, 240).replace('"', "'") + '"'
 
 
-def _blocker(change: Change, output: str, earlier_packages: set[str]) -> str | None:
-    ignored = {
-        npm_package(name)
-        for names in IGNORED_BUILDS.findall(output)
-        for name in names.replace(",", " ").split()
-    }
-    blockers = earlier_packages.intersection(ignored) - {npm_package(change.target)}
-    return min(blockers) if blockers and "ERR_PNPM_IGNORED_BUILDS" in output else None
+def blocked_scripts(output: str) -> list[str]:
+    """The packages whose build scripts pnpm did not run, as `allowBuilds` names them."""
+    specs = " ".join(re.findall(_IGNORED_BUILDS, output)).replace(",", " ").split()
+    names = [npm_package(spec) or spec for spec in specs] + re.findall(_GIT_BUILD_KEY, output)
+    return list(dict.fromkeys(names))[:_MAX_KEYS]

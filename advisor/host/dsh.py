@@ -43,8 +43,11 @@ class Dsh(NamedTuple):
             'PATH 中没有 dsh。请先安装，或在 config.toml 中写入 dsh_command = "npx @deepseek-ai/dsh"。',
         )
 
-    def plugin(self, profile: Profile, *arguments: str) -> Outcome:
-        return run([*self.command, "plugin", "--profile", profile.name, *arguments], TIMEOUT_SECONDS)
+    def plugin(self, profile: Profile, verb: str, argument: str) -> Outcome:
+        # Someone else's half install must not fail a removal or a rollback. Its scripts stay blocked.
+        variables = {} if verb == "add" else {"pnpm_config_strict_dep_builds": "false"}
+        command = [*self.command, "plugin", "--profile", profile.name, verb, argument]
+        return run(command, TIMEOUT_SECONDS, variables=variables)
 
     def dump_config(self, profile: Profile) -> Outcome:
         return run([*self.command, "--profile", profile.name, "--dump-config"], TIMEOUT_SECONDS)
@@ -54,14 +57,19 @@ def find_node() -> str | None:
     return shutil.which(os.environ.get(NODE_VARIABLE) or "node")
 
 
-def run(command: Sequence[str], timeout_seconds: float, folder: Path | None = None) -> Outcome:
+def run(
+    command: Sequence[str],
+    timeout_seconds: float,
+    folder: Path | None = None,
+    variables: dict[str, str] | None = None,
+) -> Outcome:
     # A file, unlike a pipe, lets pnpm finish its work if this process is killed.
     with tempfile.TemporaryFile() as log:
         try:
             process = subprocess.Popen(
                 command,
                 cwd=folder,
-                env=_environment(),
+                env=_environment() | (variables or {}),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -92,8 +100,7 @@ def _configured(dsh_command: str) -> tuple[str, ...]:
         if found := shutil.which(os.path.expanduser(program)):
             return (found, *arguments)
     raise AdvisorError(
-        "dsh_command names no program that can be run: "
-        f"{dsh_command}. Correct it, and quote a path with spaces.",
+        f"dsh_command names no program that can be run: {dsh_command}. Correct it, and quote a path with spaces.",
         f"dsh_command 指向的程序无法运行：{dsh_command}。请更正；含空格的路径要加引号。",
     )
 

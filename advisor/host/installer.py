@@ -1,4 +1,4 @@
-"""Carrying out a change that a person agreed to. A failed install leaves the profile as it was."""
+"""Carrying out a change that a person agreed to. A failure leaves the profile as it was."""
 
 import shutil
 from collections.abc import Iterator
@@ -21,11 +21,8 @@ _PNPM_FILES = ("package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml")
 def carry_out(change: Change, lock_folder: Path) -> Message:
     """Returns what to tell the user. Changes take turns, or one's rollback would undo another."""
     lock_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with filelock.FileLock(lock_folder / "profiles.lock"):
-        if change.action == "remove":
-            return _remove(change)
-        with _rolled_back_on_failure(change):
-            return _install(change)
+    with filelock.FileLock(lock_folder / "profiles.lock"), _rolled_back_on_failure(change):
+        return _install(change) if change.action == "install" else _remove(change)
 
 
 def _install(change: Change) -> Message:
@@ -39,14 +36,16 @@ def _install(change: Change) -> Message:
         raise AdvisorError(*diagnosis.explain(diagnosis.NOT_A_BUNDLE, change))
     if failure := load_failure(change.dsh, profile, package):
         raise AdvisorError(
-            f"{package} fails to load and would stop DSH from starting: "
-            f"{failure}. Tell its author, or choose another.",
+            f"{package} fails to load and would stop DSH from starting: {failure}. Tell its author, or choose another.",
             f"{package} 无法加载，会导致 DSH 不能启动：{failure}。请告知作者，或另选插件。",
         )
     undo = command_for("remove", package, profile)
     en = f"Installed {package} in the profile {profile.name}. Restart DSH to load it. To undo: `{undo}`."
     zh = f"已将 {package} 安装到 {profile.name} profile。重启 DSH 后生效。如需撤销：`{undo}`。"
-    if diagnosis.IGNORED_BUILDS.search(outcome.output):  # before version 11, pnpm only warns
+    if package in before and not package_of(change.target, before):  # git names it only now
+        en += f" It replaced another {package}, from {before[package]}."
+        zh += f"它替换了原有的同名包（{before[package]}）。"
+    if diagnosis.blocked_scripts(outcome.output):  # before version 11, pnpm only warns
         en += f" pnpm skipped build scripts; to allow them, run `pnpm approve-builds` in {profile.folder}."
         zh += f"pnpm 跳过了构建脚本；如果插件需要它们，请在 {profile.folder} 中运行 `pnpm approve-builds`。"
     return Message(en, zh)
@@ -56,15 +55,12 @@ def _added_package(change: Change, before: dict[str, str]) -> str:
     """A git install takes its name from its own package.json."""
     after = change.profile.dependencies()
     changed = {package: spec for package, spec in after.items() if before.get(package) != spec}
-    package = (
-        package_of(change.target, changed) or package_of(change.target, after) or next(iter(changed), None)
-    )
+    package = package_of(change.target, changed) or package_of(change.target, after) or next(iter(changed), None)
     if not package:
         raise AdvisorError(
             f"dsh reported success, but {change.profile.manifest_file} does not list {change.target}. "
             "Check DSH_HOME and dsh_command.",
-            f"dsh 报告成功，但 {change.profile.manifest_file} 中没有 {change.target}。"
-            "请检查 DSH_HOME 和 dsh_command。",
+            f"dsh 报告成功，但 {change.profile.manifest_file} 中没有 {change.target}。请检查 DSH_HOME 和 dsh_command。",
         )
     return package
 
@@ -115,11 +111,9 @@ def _restore(change: Change, saved: dict[Path, bytes | None]) -> bool:
         return True
     _restore_files(saved)
     try:
-        outcome = change.dsh.plugin(change.profile, "install", "--no-frozen-lockfile")
+        return change.dsh.plugin(change.profile, "install", "--no-frozen-lockfile").status == 0
     finally:
         _restore_files(saved)  # pnpm and dsh rewrite them
-    # An earlier half install makes pnpm report a failure after it has done its work.
-    return outcome.status == 0 or bool(diagnosis.IGNORED_BUILDS.search(outcome.output))
 
 
 def _read_files(folder: Path) -> dict[Path, bytes | None]:

@@ -18,9 +18,7 @@ def load_failure(dsh: Dsh, profile: Profile, package: str) -> str | None:
     """The error that this package would cause at boot. A fault that can't be pinned on it is not reported."""
     dump = dsh.dump_config(profile)
     if dump.status != 0:
-        named = re.search(
-            rf"""(?:node_modules/|bundle "){re.escape(package)}[/"]""", dump.output.replace("\\", "/")
-        )
+        named = re.search(rf"""(?:node_modules/|bundle "){re.escape(package)}[/"]""", dump.output.replace("\\", "/"))
         return excerpt(dump.output) if named else None
     own_rows, all_rows = _rows(dump.output, package)
     uses = Counter(text_at(row, "id") for row in all_rows)

@@ -30,8 +30,7 @@ def resolve(find: Find, text: str) -> Resolved:
     target = meant[0].install_target if meant else _spelled_target(text) or text
     if target is None:
         raise AdvisorError(
-            f"The registry gives no valid install target for {shown}. "
-            "See the plugin's own page, or choose another.",
+            f"The registry gives no valid install target for {shown}. See the plugin's own page, or choose another.",
             f"插件库没有给出 {shown} 的有效安装目标。请查看该插件自己的页面，或另选一个。",
         )
     if not is_target(target):

@@ -56,12 +56,9 @@ def _parse(text: str) -> Node | None:
             f"it is not valid YAML ({en}{problem}). Correct it and try again.",
             f"不是有效的 YAML（{zh}{problem}）。请修正后重试。",
         ) from error
-    if root and not (
-        isinstance(root, SequenceNode) and all(isinstance(each, MappingNode) for each in root.value)
-    ):
+    if root and not (isinstance(root, SequenceNode) and all(isinstance(each, MappingNode) for each in root.value)):
         raise AdvisorError(
-            "it is not a list of patches, so DSH can't read it either. "
-            "Correct it, or replace its text with [].",
+            "it is not a list of patches, so DSH can't read it either. Correct it, or replace its text with [].",
             "内容不是补丁列表，DSH 也无法读取。请修正，或把内容改为 []。",
         )
     return root
@@ -173,8 +170,7 @@ def _users_patches(text: str, ids: Collection[str]) -> list[object]:
 
 def _unsafe() -> AdvisorError:
     return AdvisorError(
-        "its layout can't be edited safely. "
-        "Write it as a plain YAML list, with one `- ` item for each patch.",
+        "its layout can't be edited safely. Write it as a plain YAML list, with one `- ` item for each patch.",
         "其写法无法安全地自动修改。请改成普通的 YAML 列表，每个补丁一个 `- ` 项。",
     )
 
@@ -184,10 +180,8 @@ def _is_flow(node: Node) -> bool:
 
 
 def _indent(text: str, root: Node | None) -> int:
-    if not root:
-        return 0
-    dash = text.rindex("-", 0, items(root)[0].start_mark.index)
-    return dash - len(text[:dash].rstrip(" "))
+    first_item = root and re.search(r"(?<![^\r\n])( *)-\s", text)
+    return len(first_item[1]) if first_item else 0
 
 
 def _newline(text: str) -> str:

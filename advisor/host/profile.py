@@ -37,8 +37,7 @@ class Profile:
         if not re.fullmatch(_NAME, self.name):
             shown = repr(one_line(self.name, 80))
             raise AdvisorError(
-                f"{shown} is not a profile name. "
-                "Use letters, digits, dots, dashes and underscores, as in `web`.",
+                f"{shown} is not a profile name. Use letters, digits, dots, dashes and underscores, as in `web`.",
                 f"{shown} 不是有效的 profile 名称。只能使用字母、数字、点、连字符和下划线，例如 `web`。",
             )
         self.folder = dsh_home() / "profiles" / self.name
@@ -92,9 +91,7 @@ def installed_check(profile_name: str | None = None) -> Callable[[Plugin], bool]
         installed = Profile(profile_name).installed()
     except AdvisorError:
         installed = {}
-    return lambda plugin: bool(
-        installed and plugin.install_target and package_of(plugin.install_target, installed)
-    )
+    return lambda plugin: bool(installed and plugin.install_target and package_of(plugin.install_target, installed))
 
 
 def _github_source(spec: str) -> tuple[str, str] | None:

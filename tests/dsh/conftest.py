@@ -18,11 +18,9 @@ LISTED = [
     entry("from-git", install="dsh plugin --profile web add github:demo/from-git#main"),
     entry("from-monorepo", install="dsh plugin --profile web add github:demo/monorepo#main&path:plugins/one"),
     entry("prepared", install="dsh plugin --profile web add github:demo/prepared"),
+    entry("demo-needs-scripted"),
     entry("vanished", install="dsh plugin --profile web add github:demo/vanished"),
-    *(
-        entry(f"demo-{kind}")
-        for kind in ("library", "scripted", "unloadable", "bad-patch", "clashing", "missing")
-    ),
+    *(entry(f"demo-{kind}") for kind in ("library", "scripted", "unloadable", "bad-patch", "clashing", "missing")),
 ]
 
 

@@ -21,9 +21,7 @@ class Model:
         delta, reason = self._answer(body) if body.get("tools") else ({"content": "A title"}, "stop")
         chunks = [{"index": 0, "delta": delta}, {"index": 0, "delta": {}, "finish_reason": reason}]
         events = [*(json.dumps({"choices": [chunk]}) for chunk in chunks), "[DONE]"]
-        request.reply(
-            body="".join(f"data: {event}\n\n" for event in events).encode(), Content_Type="text/event-stream"
-        )
+        request.reply(body="".join(f"data: {event}\n\n" for event in events).encode(), Content_Type="text/event-stream")
 
     def _answer(self, body):
         self.tools = {tool["function"]["name"]: tool["function"] for tool in body["tools"]}
@@ -33,7 +31,5 @@ class Model:
             self.results.put(results[-1])
         elif script := re.search("CALL (.*?) END", said):
             call = {"name": TOOL_NAME, "arguments": script[1]}
-            return {
-                "tool_calls": [{"index": 0, "id": "call-1", "type": "function", "function": call}]
-            }, "tool_calls"
+            return {"tool_calls": [{"index": 0, "id": "call-1", "type": "function", "function": call}]}, "tool_calls"
         return {"content": "All done."}, "stop"

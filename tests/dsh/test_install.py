@@ -1,8 +1,10 @@
 """`install` and `remove` through the real dsh and pnpm."""
 
 import os
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -69,14 +71,35 @@ def test_a_plugin_is_installed_loaded_marked_and_removed(dsh, repositories, name
     assert Profile("headless").dependencies() == {}
 
 
+@pytest.mark.parametrize("name", ["demo-scripted", "prepared"])
+def test_the_remedy_for_a_blocked_script_works(dsh, repositories, name):
+    dsh.boot()
+    line = re.search(r"add `(.*?)` under allowBuilds", install(name).stderr)[1]
+    with (Profile("headless").folder / "pnpm-workspace.yaml").open("a") as workspace:
+        workspace.write(f"allowBuilds:\n  {line}\n")
+    assert install(name).returncode == 0
+    assert (dsh.home / "script-ran").exists()
+
+
+def test_dsh_command_can_be_npx(dsh):
+    *_, installed = os.environ["REAL_DSH_PATH"].split(os.pathsep)
+    variables = {
+        "PATH": os.environ["PATH"].replace(installed + os.pathsep, ""),
+        "PLUGIN_ADVISOR_DSH_COMMAND": "npx @deepseek-ai/dsh",
+    }
+    done = install("demo-ocr", env=variables, cwd=Path(installed).parent.parent)  # where npx finds the pinned one
+    assert done.returncode == 0, done.stderr
+
+
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
         ("demo-missing", "was not found"),
         ("notes-future", "no usable version"),
         ("demo-library", "declares no dsh.bundle"),
-        ("demo-scripted", "allowBuilds"),
-        ("prepared", "allowBuilds"),
+        ("demo-scripted", '`"demo-scripted": true` under allowBuilds'),
+        ("demo-needs-scripted", '`"demo-scripted": true` under allowBuilds'),
+        ("prepared", 'add `"demo-prepared@git+'),
         ("vanished", "git could not fetch"),
         ("demo-unloadable", "no-such-module"),
         ("demo-bad-patch", "would stop DSH from starting"),
@@ -138,3 +161,14 @@ def test_an_unreachable_npm_registry_is_explained(dsh):
     with serve(lambda request: request.reply(503)) as address:
         failed = install("demo-ocr", env={"npm_config_registry": address, "pnpm_config_registry": address})
     assert "Check the network" in failed.stderr
+
+
+def test_removing_beside_half_installs_leaves_a_profile_that_boots(dsh):
+    assert install("demo-ocr").returncode == 0
+    dsh.run("plugin", "--profile", "headless", "add", "demo-scripted", "demo-scripted-too")
+    for package in ("demo-ocr", "demo-scripted", "demo-scripted-too"):
+        done = run("remove", package, "--profile", "headless", "--yes")
+        assert done.returncode == 0, done.stderr
+        dsh.boot()
+    assert Profile("headless").dependencies() == {}
+    assert not (dsh.home / "script-ran").exists()

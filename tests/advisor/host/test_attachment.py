@@ -49,6 +49,8 @@ SAVED = {
     "block text last": "- id: a\n  config:\n    prompt: |+\n      hello\n\n",
     "block text cut short": "- id: a\n  config:\n    prompt: |\n      hello",
     "dash on its own line": "-\n  id: a\n",
+    "remark after a dash": "  - # my-note\n    id: a\n",
+    "anchors": "&all\n- &one {id: a}\n- *one\n",
     "emoji": "# 🎉\n- id: '🎉'\n",
 }
 

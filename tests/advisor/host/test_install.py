@@ -171,6 +171,17 @@ def test_a_failure_gives_one_line_and_restores_the_profile(advisor, output, caus
     assert cause in done.stderr.splitlines()[-1]
 
 
+def test_a_failed_removal_is_rolled_back(advisor):
+    write_profile(old="1")
+    assert run("remove", "old", "--yes", env={"FAKE_DSH_STATUS": "1"}).returncode == 2
+    assert Profile().installed() == {"old": "1"}
+
+
+def test_a_git_package_that_takes_anothers_name_is_reported(advisor):
+    write_profile(**{"from-git": "^2.0.0"})
+    assert "replaced another from-git, from ^2.0.0" in run("install", "kit", "--yes").stdout
+
+
 def test_scripts_that_an_older_pnpm_skips_are_reported(advisor):
     done = run("install", "ocr", "--yes", env={"FAKE_DSH_OUTPUT": "Ignored build scripts: ocr@1.0.0."})
     assert "pnpm skipped build scripts" in done.stdout
