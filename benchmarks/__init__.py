@@ -1,0 +1,1 @@
+"""Relevance and speed, measured through the same Advisor that users call."""

@@ -1,0 +1,128 @@
+"""`python -m benchmarks recall`."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from advisor import Advisor
+from advisor.paths import Paths
+from advisor.settings import Settings
+from benchmarks.queries import EXISTING_FILE, SETS, Question, read_questions
+from benchmarks.relevance import MEASURES, Scorecard, answer, name_success, read_run
+from benchmarks.report import print_table, save_chart
+from indexer.updater import STARTER_FILE
+from ranking.pipeline import Pipeline
+
+_WITH_KEYWORDS = " + keywords"
+
+
+@click.command()
+@click.argument("configs", nargs=-1, type=EXISTING_FILE)
+@click.option("--registry", type=EXISTING_FILE, help="A feed. Default: the starter list, with its own small query set.")
+@click.option("--queries", type=EXISTING_FILE, help="JSON lines. Default with --registry: the snapshot set.")
+@click.option("--qrels", type=EXISTING_FILE, help="TREC judgments. Default: qrels.txt beside the queries.")
+@click.option("--lexicon", type=EXISTING_FILE, help="A user lexicon to apply.")
+@click.option("--ablate", is_flag=True, help="Also run the default pipeline without each stage in turn.")
+@click.option("--worst", default=0, metavar="N", help="List the N worst queries of each config.")
+@click.option("--changes", default=0, metavar="N", help="List the N queries that each config helped and hurt most.")
+@click.option("--names", default=0, metavar="N", help="Also search for N plugins by name, exact and misspelt.")
+@click.option("--chart", type=click.Path(path_type=Path), help="Save a chart here (needs matplotlib).")
+def recall(
+    configs: tuple[Path, ...],
+    registry: Path | None,
+    queries: Path | None,
+    qrels: Path | None,
+    lexicon: Path | None,
+    ablate: bool,
+    worst: int,
+    changes: int,
+    names: int,
+    chart: Path | None,
+) -> None:
+    """Measure the relevance of the default settings and of each of CONFIGS."""
+    queries = queries or SETS / ("snapshot" if registry else "starter") / "queries.jsonl"
+    qrels = qrels or queries.with_name("qrels.txt")
+    questions = read_questions(queries)
+    answerable = [question for question in questions if question.kind != "none"]
+    ungated = registry is None  # nothing on the starter list is verified
+    cards = {
+        file.stem.replace("-keywords", _WITH_KEYWORDS): Scorecard(read_run(file), qrels)
+        for file in sorted(queries.parent.glob("*.run"), key=lambda file: file.stem)
+    }
+    ours, name_rows = [], []
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Paths.find(folder)
+        if lexicon:
+            paths.lexicon_file.write_bytes(lexicon.read_bytes())
+        for label, settings in _systems(configs, ablate):
+            with Advisor(replace(settings, index_url=str(registry or STARTER_FILE)), paths) as advisor:
+                advisor.rebuild()
+                ours.append(label)
+                cards[label] = Scorecard(answer(advisor, questions, False, ungated), qrels)
+                if any(question.keywords for question in questions):
+                    cards[label + _WITH_KEYWORDS] = Scorecard(answer(advisor, questions, True, ungated), qrels)
+                if names:
+                    name_rows.append([label, *name_success(advisor, names, ungated)])
+    _print_scores(cards, questions)
+    if names:
+        print_table("By name", ["System", "Exact: first", "Two letters swapped: top three"], name_rows)
+    for label in ours:
+        if worst:
+            rows = sorted((cards[label].value(each), each.id, each.query) for each in answerable)
+            print_table(f"Worst for {label}", ["nDCG@10", "Id", "Query"], rows[:worst])
+        if changes and label != "default":
+            _print_changes(label, cards[label], cards["default"], answerable, changes)
+    if chart:
+        means = {label: card.mean(answerable) for label, card in cards.items()}
+        fused = {label.removesuffix(_WITH_KEYWORDS): mean for label, mean in means.items() if _WITH_KEYWORDS in label}
+        alone = {label: mean for label, mean in means.items() if _WITH_KEYWORDS not in label}
+        save_chart(chart, {"nDCG@10, the query alone": alone, "With keywords": fused}, "default", "%.3f")
+
+
+def _systems(configs: tuple[Path, ...], ablate: bool) -> Iterator[tuple[str, Settings]]:
+    default = Settings()
+    yield "default", default
+    yield from ((str(file.name), Settings.load(file)) for file in configs)
+    for step in default.ranking.steps if ablate else ():
+        if step.name != "keywords":  # without it nothing matches
+            others = tuple(other for other in default.ranking.steps if other is not step)
+            yield f"no {step.name}", replace(default, ranking=Pipeline(others))
+
+
+def _print_scores(cards: dict[str, Scorecard], questions: list[Question]) -> None:
+    answerable = [question for question in questions if question.kind != "none"]
+    unanswerable = [question for question in questions if question.kind == "none"]
+    groups = {"All": (answerable, unanswerable)}
+    for title, group_of in (("Language", lambda q: q.lang), ("Kind", lambda q: q.kind), ("Half", _half)):
+        for value in sorted(set(map(group_of, answerable))):
+            groups[f"{title}: {value}"] = (
+                [question for question in answerable if group_of(question) == value],
+                [question for question in unanswerable if group_of(question) == value],
+            )
+    for title, (group, nones) in groups.items():
+        rows = [
+            [
+                label,
+                *(card.mean(group, measure) for measure in MEASURES),
+                card.no_match_rate(group),
+                card.no_match_rate(nones) if nones and _WITH_KEYWORDS not in label else "",
+            ]
+            for label, card in cards.items()
+        ]
+        header = ["System", *MEASURES, "No match, wrongly", "No match, rightly"]
+        print_table(f"{title} ({len(group)} answerable, {len(nones)} not)", header, rows)
+
+
+def _half(question: Question) -> str:
+    """Tune on the odd ids and confirm on the even ones."""
+    return "tune" if ord(question.id[-1]) % 2 else "confirm"
+
+
+def _print_changes(label: str, card: Scorecard, base: Scorecard, questions: list[Question], count: int) -> None:
+    rows = sorted((card.value(each) - base.value(each), each.id, each.query) for each in questions)
+    header = ["Change in nDCG@10", "Id", "Query"]
+    print_table(f"Helped by {label}", header, [row for row in reversed(rows) if row[0] > 0][:count])
+    print_table(f"Hurt by {label}", header, [row for row in rows if row[0] < 0][:count])

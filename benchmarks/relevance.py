@@ -1,0 +1,73 @@
+"""Running queries and scoring the answers."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+import ir_measures
+
+from advisor import Advisor
+from benchmarks.queries import Question
+from indexer.plugin import Plugin
+
+Run = dict[str, list[str]]  # plugin ids, best first, by query id
+
+MEASURES = {"nDCG@10": "nDCG@10", "Success@3": "Success(rel=2)@3", "R@10": "R(rel=2)@10", "Judged@10": "Judged@10"}
+
+
+def answer(advisor: Advisor, questions: Sequence[Question], keywords: bool = False, include_all: bool = False) -> Run:
+    results = (
+        advisor.search(each.query, 10, each.keywords if keywords else (), include_all=include_all) for each in questions
+    )
+    return {each.id: [hit.plugin.id for hit in result.hits] for each, result in zip(questions, results, strict=True)}
+
+
+def read_run(file: Path) -> Run:
+    run: Run = {}
+    for row in sorted(ir_measures.read_trec_run(file.read_text("utf-8")), key=lambda row: -row.score):
+        run.setdefault(row.query_id, []).append(row.doc_id)
+    return run
+
+
+class Scorecard:
+    def __init__(self, run: Run, qrels_file: Path) -> None:
+        self.run = run
+        names = {ir_measures.parse_measure(measure): name for name, measure in MEASURES.items()}
+        scored = {query: {each: -float(rank) for rank, each in enumerate(ids)} for query, ids in run.items() if ids}
+        qrels = list(ir_measures.read_trec_qrels(qrels_file.read_text("utf-8")))
+        metrics = ir_measures.iter_calc(list(names), qrels, scored)
+        self._values = {(metric.query_id, names[metric.measure]): metric.value for metric in metrics}
+
+    def value(self, question: Question, measure: str = "nDCG@10") -> float:
+        return float(self._values.get((question.id, measure), 0.0))
+
+    def mean(self, questions: Sequence[Question], measure: str = "nDCG@10") -> float:
+        return fmean(self.value(question, measure) for question in questions)
+
+    def no_match_rate(self, questions: Sequence[Question]) -> float:
+        return fmean(not self.run.get(question.id) for question in questions)
+
+
+def name_success(advisor: Advisor, sample: int, include_all: bool = False) -> tuple[float, float]:
+    """How often a plugin of that name comes first, and in the top three once two adjacent letters are swapped."""
+
+    def finds(text: str, plugin: Plugin, limit: int) -> bool:
+        hits = advisor.search(text, limit, include_all=include_all).hits
+        return any(hit.plugin.name == plugin.name for hit in hits)
+
+    chance = random.Random(0)
+    plugins = [hit.plugin for hit in advisor.search("", 10**9, include_all=include_all).hits]
+    plugins = chance.sample(plugins, min(sample, len(plugins)))
+    return (
+        fmean(finds(plugin.name, plugin, 1) for plugin in plugins),
+        fmean(finds(_swap_letters(plugin.name, chance), plugin, 3) for plugin in plugins),
+    )
+
+
+def _swap_letters(name: str, chance: random.Random) -> str:
+    places = [at for at in range(len(name) - 1) if name[at : at + 2].isalpha() and name[at] != name[at + 1]]
+    if not places:
+        return name
+    at = chance.choice(places)
+    return name[:at] + name[at + 1] + name[at] + name[at + 2 :]
