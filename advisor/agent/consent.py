@@ -48,11 +48,7 @@ class Consent:
         """Nothing if the person said yes there and then; else the reply that ends this call."""
         session = context.session
         if not session.check_client_capability(_FORMS):
-            return (
-                self._for_the_gate(request, change, language)
-                if running_profile()
-                else _unasked(change, language)
-            )
+            return self._for_the_gate(request, change, language) if running_profile() else _unasked(change, language)
         form = _form(change, language)
         if not session.can_send_request:  # newer protocols ask by returning, and the client calls again
             return InputRequiredResult(

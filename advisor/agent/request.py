@@ -65,9 +65,7 @@ class Request(BaseModel):
     @classmethod
     def _without_blanks(cls, arguments: dict[str, Any]) -> dict[str, Any]:
         """Some models fill in every parameter, used or not."""
-        return {
-            name: value for name, value in arguments.items() if value not in (None, "") and value is not False
-        }
+        return {name: value for name, value in arguments.items() if value not in (None, "") and value is not False}
 
     @classmethod
     def parse(cls, arguments: dict[str, Any] | None) -> "Request":

@@ -85,9 +85,7 @@ class AdvisorTool:
 
         agreed = self._consent.given(call, request)
         # Judged again after a yes: the index may have changed while the question was open.
-        change = await to_thread.run_sync(
-            partial(self._plan, request, refresh=not agreed), abandon_on_cancel=True
-        )
+        change = await to_thread.run_sync(partial(self._plan, request, refresh=not agreed), abandon_on_cancel=True)
         is_agreed = agreed and agreed.subject == change.subject
         if not is_agreed and (ending := await self._consent.ask(context, request, change, language)):
             return ending

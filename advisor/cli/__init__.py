@@ -58,13 +58,9 @@ def _run() -> int:
         raise
     except OSError as error:
         complain(
-            f"{error.strerror or error}: {error.filename or 'the output'}. "
-            "Check the path, its rights and free space."
+            f"{error.strerror or error}: {error.filename or 'the output'}. Check the path, its rights and free space."
         )
         silence_stdout()
     except Exception as error:
-        complain(
-            f"Unexpected failure ({error!r}). "
-            "Try `plugin-advisor rebuild-index --force`, and please report it."
-        )
+        complain(f"Unexpected failure ({error!r}). Try `plugin-advisor rebuild-index --force`, and please report it.")
     return 2

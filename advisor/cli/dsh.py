@@ -98,8 +98,7 @@ def _confirm_and_carry_out(advisor: "Advisor", change: "Change", yes: bool) -> N
 
     if change.forced and not (sys.stdin and sys.stdin.isatty()):
         raise AdvisorError(
-            "--force needs a person to confirm at a terminal, even with --yes. "
-            f"Run `{change.command} --force` in one.",
+            f"--force needs a person to confirm at a terminal, even with --yes. Run `{change.command} --force` in one.",
             f"--force 必须由本人在终端确认，加 --yes 也不例外。请在终端运行 `{change.command} --force`。",
         )
     if change.forced or not yes:

@@ -13,12 +13,8 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option(
-    "--source", metavar="URL_OR_PATH", help="Use this feed until the next rebuild or change of index_url."
-)
-@click.option(
-    "--force", is_flag=True, help="Rebuild even if the feed is unchanged, or has shrunk by over half."
-)
+@click.option("--source", metavar="URL_OR_PATH", help="Use this feed until the next rebuild or change of index_url.")
+@click.option("--force", is_flag=True, help="Rebuild even if the feed is unchanged, or has shrunk by over half.")
 def rebuild_index(source: str | None, force: bool) -> None:
     """Fetch the registry and build the index."""
     with open_advisor() as advisor:
@@ -61,8 +57,7 @@ def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
         if not manifest.is_starter:
             yield (
                 "Age",
-                describe_age(manifest.age_seconds).en
-                + (" (expired)" if advisor.is_expired(manifest) else ""),
+                describe_age(manifest.age_seconds).en + (" (expired)" if advisor.is_expired(manifest) else ""),
             )
     if failure := store.last_failure():
         yield "Last refresh", one_line(failure, 1000)

@@ -16,12 +16,8 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("query", nargs=-1)
-@click.option(
-    "--limit", type=click.IntRange(min=1), metavar="N", help="How many results. Default: max_results."
-)
-@click.option(
-    "--keywords", multiple=True, help="More words for the same need, in either language. Repeatable."
-)
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="How many results. Default: max_results.")
+@click.option("--keywords", multiple=True, help="More words for the same need, in either language. Repeatable.")
 @click.option("--all", "include_all", is_flag=True, help="Include plugins that fail the quality gate.")
 @click.option("--explain", is_flag=True, help="Show how the query was read, and what each stage added.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -86,9 +82,7 @@ def show(name: str, lang: Language | None) -> None:
             )
         )
     elif len(plugins) > 1:
-        notices.append(
-            Message(f"{len(plugins)} plugins have this name.", f"有 {len(plugins)} 个插件使用此名称。")
-        )
+        notices.append(Message(f"{len(plugins)} plugins have this name.", f"有 {len(plugins)} 个插件使用此名称。"))
     print_notices(notices, language)
     if not plugins:
         raise click.exceptions.Exit(1)
