@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from indexer.updater import Update, Updater
 
 MAX_QUERY_LENGTH = 4000
+_NAMED_NOTICES = 3
 
 
 class Advisor:
@@ -83,7 +84,8 @@ class Advisor:
                 history = self.settings.ranking.run(start)
                 held_back = len(history[-1].withheld)
             hits = [self._hit(document, history, explain) for document in history[-1].top(limit)]
-            withheld = [index.plugin(document) for document in index.named(query)[:limit] if not admitted[document]]
+            named = history[-1].query.named
+            withheld = [index.plugin(document) for document in named if not admitted[document]][:_NAMED_NOTICES]
         said = self._keep_fresh(manifest)
         said += [notices.withheld_notice(plugin, self.settings.gate.objections(plugin)) for plugin in withheld]
         if hits and (corrections := history[-1].query.corrections):

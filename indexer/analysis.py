@@ -10,6 +10,7 @@ from lexicon.phrasebook import Phrasebook
 from lexicon.text import WORD, fold, is_cjk, parts, stem
 
 _TAUGHT_FREQUENCY = 50  # in jieba's counts: enough to beat a split into single characters
+_COMMON_FREQUENCY = 100
 
 
 def make_analyzer(phrasebook: Phrasebook | None = None) -> Any:
@@ -82,6 +83,11 @@ def unknown_parts(word: str, phrasebook: Phrasebook | None) -> list[str]:
     """`SessionExport` has parts; `GitHub` has none."""
     found = parts(word)
     return [] if found and phrasebook and f"{stem(word)} " in phrasebook else found
+
+
+def common_chinese_words() -> list[str]:
+    """Lets a query be cut into words that this registry happens not to use."""
+    return [word for word, count in _jieba_dictionary()[0].items() if count >= _COMMON_FREQUENCY and len(word) == 2]
 
 
 @lru_cache(maxsize=2)

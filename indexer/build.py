@@ -23,6 +23,7 @@ from indexer.trust import TRUSTS, trust_of
 from lexicon.phrasebook import Phrasebook
 
 _TRUST_CODES = {trust: code for code, trust in enumerate(TRUSTS)}
+_FAINTEST_HINT = 0.15  # fainter ones lengthen the posting lists and change no result that matters
 
 
 class _Field:
@@ -42,9 +43,10 @@ class _Field:
             pairs.append(document)
             pairs.append(code(frequency * scale))
         for term, frequency in terms.concepts.items():
-            pairs = postings[term]
-            pairs.append(document)
-            pairs.append(code(frequency * scale) + (0 if term in terms.named else schema.HINTED_CODE))
+            if (named := term in terms.named) or frequency * scale >= _FAINTEST_HINT:
+                pairs = postings[term]
+                pairs.append(document)
+                pairs.append(code(frequency * scale) + (0 if named else schema.HINTED_CODE))
         return scale
 
     def write(self, writer: Any) -> None:

@@ -1,6 +1,7 @@
 """Reading a query as needs. A need is a word or phrase together with its alternatives, and counts once."""
 
 import math
+import re
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ from indexer.schema import concept_term
 from indexer.segments import Segmentation, Span, segment
 from lexicon.requests import without_request
 from lexicon.text import BREAK, is_cjk
+
+_NAME_IN_SENTENCE = r"(?a)(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w"
+_CHARACTERS_AROUND_NAME = 20
 
 # How much a need counts.
 _WITHIN_PHRASE = 0.6
@@ -54,6 +58,7 @@ class Query(NamedTuple):
     keywords: tuple[str, ...]
     sentences: tuple[Sentence, ...]
     needs: tuple[Need, ...]  # of all sentences, each once
+    named: tuple[int, ...]  # the documents whose name, link or install command it is
     is_empty: bool  # nothing was typed, or only filler such as "find me a plugin"
     corrections: tuple[tuple[str, str], ...] = ()
 
@@ -62,8 +67,17 @@ def read_query(text: str, keywords: tuple[str, ...], index: Index) -> Query:
     segmentations = (segment(without_request(each), index) for each in (text, *keywords))
     sentences = tuple(Sentence(_needs(each, index), each) for each in segmentations)
     needs = _fuse(sentences)
-    is_empty = not needs and (not text or (any(map(str.isalpha, text)) and not index.named(text)))
-    return Query(text, keywords, sentences, needs, is_empty)
+    named = tuple(_named_in(text, index))
+    is_empty = not (needs or named) and (not text or any(map(str.isalpha, text)))
+    return Query(text, keywords, sentences, needs, named, is_empty)
+
+
+def _named_in(text: str, index: Index) -> list[int]:
+    """Also "x-y" for dsh-x-y, and "install dsh-x". In a longer sentence, a name is more likely an example."""
+    if (documents := index.named(text)) or not ("-" in text or "/" in text):
+        return documents
+    names = [name for name in re.findall(_NAME_IN_SENTENCE, text) if len(text) - len(name) <= _CHARACTERS_AROUND_NAME]
+    return [document for name in names or [f"dsh-{text}"] for document in index.named(name)]
 
 
 def _needs(segmentation: Segmentation, index: Index) -> tuple[Need, ...]:
@@ -74,10 +88,10 @@ def _needs(segmentation: Segmentation, index: Index) -> tuple[Need, ...]:
         piece = piece_at[span.start]
         if span is piece:
             weight = 1.0
-        elif span.end > piece.end or len(span.key) == 1:
+        elif span.end > piece.end or (len(span.key) == 1 and not span.meaning.concepts):
             continue
         else:
-            weight = _WITHIN_WORD if len(piece.key) == 3 else _WITHIN_PHRASE
+            weight = _WITHIN_WORD if len(piece.key) <= 3 else _WITHIN_PHRASE
         if _says_something(span) and _says_something(piece):
             weight *= (_VAGUE if span.meaning.vague else 1) * (_CHINESE if is_cjk(span.key) else 1)
             terms = _terms(span, index)

@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from indexer.analysis import make_analyzer, unknown_parts
+from indexer.analysis import common_chinese_words, make_analyzer, unknown_parts
 from indexer.schema import concept_term
 from lexicon.phrasebook import Phrasebook
 from lexicon.text import BREAK, is_cjk, key_piece, words_and_breaks
@@ -36,7 +36,7 @@ class TermExtractor:
     """Remembers the words that it has analysed, because a registry repeats itself."""
 
     def __init__(self, phrasebook: Phrasebook) -> None:
-        self.chinese_words: set[str] = set()
+        self.chinese_words = set(common_chinese_words())
         self.english_words: set[str] = set()
         self._phrasebook = phrasebook
         self._analyzer = make_analyzer(phrasebook)

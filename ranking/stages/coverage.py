@@ -44,7 +44,7 @@ def _confidence(document: int, sentence: Sentence, ranking: Ranking) -> float:
     for need in sentence.needs:
         if need.main:
             meaning = ranking.index.phrasebook.meaning(need.key)
-            size = 0.3 if meaning.vague else 0.6 if len(need.key) == 1 else 1.0
+            size = 0.3 if meaning.vague else 0.5 if len(need.key) == 1 else 1.0
             share = 1.0 if need in matched else 0.5 if any(part.places[0] in need.places for part in matched) else 0.0
             total += size
             covered += size * share

@@ -1,12 +1,6 @@
-import re
 from dataclasses import dataclass
 
-from indexer.index import Index
 from ranking.stage import Ranking
-
-_NAME_IN_SENTENCE = re.compile(
-    r"(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w", re.ASCII | re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -14,22 +8,9 @@ class ExactName:
     """Puts first the plugin whose name, `owner/repo`, link or install command was typed or pasted."""
 
     def apply(self, ranking: Ranking) -> Ranking:
-        index, text = ranking.index, ranking.query.text
-        if not (documents := index.named(text) or _named_in(text, index)):
+        if not (documents := ranking.query.named):
             return ranking
-        lead = 1 + max(ranking.scores.values(), default=0.0)
+        lead, text = 1 + max(ranking.scores.values(), default=0.0), ranking.query.text.lower()
         # Several can answer to one text. The one that is called so beats one with such an id or package.
-        called = {document for document in documents if index.plugin(document).name.lower() == text.lower()}
-        return ranking.with_added({document: lead * (2 if document in called else 1) for document in documents})
-
-
-def _named_in(text: str, index: Index) -> list[int]:
-    """As in "install dsh-x" or "x-y" for dsh-x-y. In a longer sentence, a name is more likely an example."""
-    if "-" in text and " " not in text and (documents := index.named(f"dsh-{text}")):
-        return documents
-    return [
-        document
-        for name in _NAME_IN_SENTENCE.findall(text)
-        if len(text) - len(name) <= 25
-        for document in index.named(name)
-    ]
+        called = {document for document in documents if ranking.index.plugin(document).name.lower() == text}
+        return ranking.with_added({document: lead * (3 if document in called else 1) for document in documents})

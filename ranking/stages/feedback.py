@@ -13,8 +13,8 @@ class Feedback:
     """Raises plugins that resemble the other leaders. Right answers resemble each other, and stray matches don't."""
 
     weight: float = 0.5
-    leaders: int = 6
-    depth: int = 30
+    leaders: int = 5
+    depth: int = 25
 
     def __post_init__(self) -> None:
         check_range(self, "weight", "leaders", "depth")

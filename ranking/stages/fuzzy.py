@@ -24,6 +24,8 @@ class Fuzzy:
 
     def apply(self, ranking: Ranking) -> Ranking:
         index, query = ranking.index, ranking.query
+        if query.named:
+            return ranking
         texts = [fold(text) for text in (query.text, *query.keywords)]
         words = dict.fromkeys(word for text in texts for word in _ENGLISH_WORD.findall(text))
         unknown = [word for word in words if len(word) >= self.min_length and not _is_known(word, index)]
@@ -40,7 +42,7 @@ class Fuzzy:
 
     def _name_meant(self, text: str, index: Index, has_unknown_word: bool) -> str | None:
         """A name made of known words is taken for a slip only if two letters are swapped."""
-        if " " in text or not text.isascii() or len(text) < self.min_length or index.named(text):
+        if " " in text or not text.isascii() or len(text) < self.min_length:
             return None
         typed, compound = name_key(text), not text.isalpha()
         if not (compound or has_unknown_word):

@@ -1,5 +1,6 @@
 import math
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import Literal
 
 from ranking.options import check_range
@@ -16,7 +17,7 @@ class Keywords:
     topics: float = 0.25
     description: float = 1.0
     cutoff: float = 0.3  # with bm25, a match needs this share of the best score
-    depth: int = 100  # how many matches go on to later stages; more if the limit or a tie asks
+    depth: int = 80  # how many matches go on to later stages; more if the limit or a tie asks
 
     def __post_init__(self) -> None:
         check_range(self, "name", "topics", "description")
@@ -33,8 +34,8 @@ class Keywords:
         else:
             evidence = list(map(scorer.bm25, needs))
             totals = add_up(evidence, [need.ceiling for need in needs], self.cutoff)
-        withheld = {document: total for document, total in totals.items() if not admitted[document]}
-        passing = sorted(totals.keys() - withheld.keys(), key=totals.__getitem__, reverse=True)
+        passing = sorted(filter(admitted.__getitem__, totals), key=totals.__getitem__, reverse=True)
+        withheld = {document: totals[document] for document in filterfalse(admitted.__getitem__, totals)}
         end = max(self.depth, ranking.limit)
         while end < len(passing) and totals[passing[end]] == totals[passing[end - 1]]:
             end += 1

@@ -17,7 +17,7 @@ class Related:
     """Where a leading plugin lacks one of the needs, credits it for a concept that the need's words lean to."""
 
     weight: float = 0.6
-    depth: int = 50
+    depth: int = 40
 
     def __post_init__(self) -> None:
         check_range(self, "weight", "depth")
