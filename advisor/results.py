@@ -1,5 +1,6 @@
 """What a search returns."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from indexer.plugin import Plugin
@@ -22,7 +23,7 @@ class Hit(NamedTuple):
             "security": {"status": plugin.security.status, "riskLevel": plugin.security.risk_level},
             "unchecked": plugin.unchecked,
             "objections": [objection.en for objection in self.objections],
-            "score": self.score,
+            "score": round(self.score, 6),
         }
         if self.explanation:
             hit["explanation"] = [{"stage": stage, "added": added} for stage, added in self.explanation]
@@ -37,9 +38,14 @@ class SearchResult(NamedTuple):
     feed_date: str
     language: Language
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(
+        self, install_name: Callable[[Plugin], str | None], is_installed: Callable[[Plugin], bool]
+    ) -> dict[str, Any]:
         return {
-            "hits": [hit.to_json() for hit in self.hits],
+            "hits": [
+                hit.to_json() | {"install": install_name(hit.plugin), "installed": is_installed(hit.plugin)}
+                for hit in self.hits
+            ],
             "held_back": self.held_back,
             "notices": [notice.say(self.language) for notice in self.notices],
             "feed_date": self.feed_date,

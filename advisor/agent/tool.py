@@ -65,13 +65,9 @@ class AdvisorTool:
         plugins, is_installed = [hit.plugin for hit in result.hits], installed_check(request.profile)
         names = {plugin: offered_name(advisor.find, plugin) for plugin in plugins}
         card = MarkdownCard(language, advisor.settings.attribution, names.__getitem__, is_installed)
-        data = result.to_json()
+        data = result.to_json(card.install_name, is_installed)
         for hit, plugin in zip(data["hits"], plugins, strict=True):
-            hit |= {
-                "description": card.summary(plugin),
-                "install": names[plugin],
-                "installed": is_installed(plugin),
-            }
+            hit["description"] = card.summary(plugin)
         return reply(card.search(result), data)
 
     async def _change(

@@ -19,7 +19,8 @@ class TerminalCard(NamedTuple):
     language: Language
     columns: int
     attribution: bool
-    is_installed: Callable[[Plugin], bool] = lambda _: False
+    install_name: Callable[[Plugin], str | None]  # a spelling that could mean no other plugin
+    is_installed: Callable[[Plugin], bool]
 
     def search(self, result: SearchResult) -> Iterator[str]:
         if not result.hits:
@@ -71,13 +72,11 @@ class TerminalCard(NamedTuple):
         facts = [f"★ {plugin.stars:,}", *self._badges(plugin, brief=True)]
         if hit.objections and not plugin.unchecked:
             facts.append(style(self._say(Message("[fails the gate]", "[未过门槛]")), fg="red"))
-        number, tail = f"{_INDENT}{place}. ", " " + " ".join(facts)
-        room = self.columns - width(unstyle(number + tail))
-        name = f"@{plugin.owner}/{plugin.bare_name}" if plugin.owner else plugin.name
-        name = shorten(name if width(name) <= room else plugin.bare_name, max(room, 8))
-        room -= width(name) + len(" │ ")
-        description = f" │ {shorten(plugin.description, room)}" if plugin.description and room >= 8 else ""
-        return number + style(name, fg="cyan") + tail + description
+        # The name is never cut, since it is what to pass to `install` or `show`.
+        name = self.install_name(plugin) or shorten(plugin.name, self.columns // 2)
+        line = " ".join([f"{_INDENT}{place}.", style(name, fg="cyan"), *facts])
+        room = self.columns - width(unstyle(line)) - len(" │ ")
+        return f"{line} │ {shorten(plugin.description, room)}" if plugin.description and room >= 8 else line
 
     def _badges(self, plugin: Plugin, brief: bool = False) -> list[str]:
         badges = wording.badges(plugin)

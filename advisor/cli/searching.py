@@ -2,7 +2,8 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,6 +13,7 @@ from lexicon.message import Language, Message
 if TYPE_CHECKING:
     from advisor.cards.terminal import TerminalCard
     from advisor.facade import Advisor
+    from advisor.results import SearchResult
 
 
 @click.command()
@@ -39,23 +41,8 @@ def search(
         result = advisor.search(
             " ".join(query), limit, keywords, include_all=include_all, explain=explain, language=lang
         )
-    print_notices(result.notices, result.language)
-    if explain:
-        from advisor.cards import explanation
-    card = _card(advisor, result.language)
-    if as_json:
-        data = result.to_json()
-        for hit, shown in zip(result.hits, data["hits"], strict=True):
-            shown["installed"] = card.is_installed(hit.plugin)
-        _print_json(data | ({"query": explanation.to_json(result.query)} if explain else {}))
-    else:
-        print_lines(
-            [
-                *card.search(result),
-                *(explanation.lines(result) if explain else ()),
-                *card.footer(result.feed_date),
-            ]
-        )
+        print_notices(result.notices, result.language)
+        (_print_json if as_json else _print_card)(result, _card(advisor, result.language), explain)
     if not result.hits:
         raise click.exceptions.Exit(1)
 
@@ -93,11 +80,25 @@ def show(name: str, lang: Language | None) -> None:
 
 def _card(advisor: "Advisor", language: Language) -> "TerminalCard":
     from advisor.cards.terminal import TerminalCard
+    from advisor.host.naming import offered_name
     from advisor.host.profile import installed_check
 
-    return TerminalCard(language, terminal_columns(), advisor.settings.attribution, installed_check())
+    install_name = partial(offered_name, advisor.find)
+    return TerminalCard(language, terminal_columns(), advisor.settings.attribution, install_name, installed_check())
 
 
-def _print_json(value: dict[str, Any]) -> None:
+def _print_card(result: "SearchResult", card: "TerminalCard", explain: bool) -> None:
+    from advisor.cards import explanation
+
+    explained = explanation.lines(result) if explain else ()
+    print_lines([*card.search(result), *explained, *card.footer(result.feed_date)])
+
+
+def _print_json(result: "SearchResult", card: "TerminalCard", explain: bool) -> None:
+    from advisor.cards import explanation
+
+    data = result.to_json(card.install_name, card.is_installed)
+    if explain:
+        data["query"] = explanation.to_json(result.query)
     # Escapes keep the text whole on a console that can't show it.
-    print_lines([json.dumps(value, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")])
+    print_lines([json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")])
