@@ -1,11 +1,12 @@
 """The `plugin-advisor` command. Each command imports what it needs when it runs, to start fast."""
 
+import gc
 import sys
 from typing import NoReturn
 
 import click
 
-from advisor.cli.console import complain, prepare_streams, silence_stdout
+from advisor.cli.console import complain, is_closed_pipe, prepare_streams, silence
 from advisor.cli.dsh import attach, detach, install, mcp, remove
 from advisor.cli.maintenance import config, rebuild_index, status
 from advisor.cli.searching import search, show
@@ -26,14 +27,9 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
+    gc.disable()  # a command is over before garbage matters
     prepare_streams()
-    try:
-        exit_status = _run()
-        sys.stdout.flush()
-    except BrokenPipeError:  # the reader has seen enough
-        silence_stdout()
-        exit_status = 0
-    sys.exit(exit_status)
+    sys.exit(_run())
 
 
 def _run() -> int:
@@ -42,6 +38,7 @@ def _run() -> int:
         cli._main_shell_completion({}, "plugin-advisor")
         with cli.make_context("plugin-advisor", sys.argv[1:]) as context:
             cli.invoke(context)
+        sys.stdout.flush()
         return 0
     except click.exceptions.Exit as done:
         return done.exit_code
@@ -54,13 +51,13 @@ def _run() -> int:
         complain(error.message)
     except (KeyboardInterrupt, click.Abort):
         complain("Interrupted.")
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        silence(sys.stdout)
+        if is_closed_pipe(error):  # the reader has seen enough
+            return 0
         complain(
             f"{error.strerror or error}: {error.filename or 'the output'}. Check the path, its rights and free space."
         )
-        silence_stdout()
     except Exception as error:
         complain(f"Unexpected failure ({error!r}). Try `plugin-advisor rebuild-index --force`, and please report it.")
     return 2

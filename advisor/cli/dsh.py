@@ -55,11 +55,10 @@ def remove(name: str, profile: str | None, yes: bool) -> None:
 @click.command()
 def mcp() -> None:
     """Serve the agent tool over stdio, for DSH and other MCP clients."""
-    gc.disable()  # the SDK's import makes many objects and no garbage
     from advisor.agent.server import serve
 
-    gc.freeze()
-    gc.enable()
+    gc.freeze()  # the SDK's import makes many objects and no garbage
+    gc.enable()  # unlike other commands, this one lives long
     serve()
 
 
