@@ -16,6 +16,18 @@ class Step(NamedTuple):
     name: str
     stage: Stage
 
+    def apply(self, ranking: Ranking) -> Ranking:
+        if self.name in BUILT_IN:
+            return self.stage.apply(ranking)
+        try:
+            after = self.stage.apply(ranking)
+            # Through the gate again: nobody's stage can show a plugin that fails it.
+            return replace(after, scores={}, admitted=ranking.admitted).with_added(after.scores)
+        except Exception as error:
+            raise AdvisorError(
+                f"The stage {self.name!r} failed ({error!r}). Fix it, or take it out of config."
+            ) from error
+
 
 class Pipeline(NamedTuple):
     steps: tuple[Step, ...]
@@ -36,27 +48,17 @@ class Pipeline(NamedTuple):
             for name, stage in self.steps
         ]
 
-    def run(self, start: Ranking, may_restart: bool = True) -> list[Ranking]:
-        """The ranking after each step."""
-        ranking = start
+    def run(self, start: Ranking) -> list[Ranking]:
+        """The ranking after each step. If a stage rewrites the query, the stages before it run again on the new one."""
         history: list[Ranking] = []
-        for name, stage in self.steps:
-            try:
-                ranking = stage.apply(ranking)
-                rewritten = ranking.query is not start.query
-            except Exception as error:
-                if name in BUILT_IN:
-                    raise
-                raise AdvisorError(
-                    f"The stage {name!r} failed ({error!r}). Fix it, or take it out of config."
-                ) from error
-            if name not in BUILT_IN:
-                ranking = replace(ranking, scores={}, admitted=start.admitted).with_added(ranking.scores)
-            if rewritten and may_restart and history:
-                # The stages so far ranked another query.
-                return self.run(replace(start, query=ranking.query), may_restart=False)
-            start = replace(start, query=ranking.query) if rewritten else start
-            history.append(ranking)
+        may_restart = True
+        while len(history) < len(self.steps):
+            before = history[-1] if history else start
+            after = self.steps[len(history)].apply(before)
+            if after.query is not before.query and history and may_restart:
+                start, history, may_restart = replace(start, query=after.query), [], False
+            else:
+                history.append(after)
         return history
 
 

@@ -56,7 +56,7 @@ class Fuzzy:
 
     def _word_meant(self, word: str, index: Index) -> str | None:
         guesses = [
-            (-edits, sorted(guess) == sorted(word), -index.rarity(stem(guess)), guess)
+            (-edits, index.has_term(stem(guess)), sorted(guess) == sorted(word), -index.rarity(stem(guess)), guess)
             for guess, edits in _neighbours(word, "words", 1 + (len(word) >= self.two_edits_from), index)
             if _is_likely_slip(word, guess)
         ]

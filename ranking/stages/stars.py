@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from ranking.stage import Ranking
 
-_NEGLIGIBLE = 1e-10  # per star
+_NEGLIGIBLE = 1e-13  # per star
 
 
 @dataclass(frozen=True)
