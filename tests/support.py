@@ -9,6 +9,12 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import pytest
+
+from advisor import Advisor
+from advisor.paths import Paths
+from advisor.settings import Settings
+
 ROOT = Path(__file__).parent.parent
 AWKWARD = Path(__file__).with_name("awkward-entries.json")
 COMMAND = [sys.executable, "-m", "advisor"]
@@ -30,9 +36,7 @@ def entry(name, description="", **fields):
 
 
 def feed_bytes(*entries):
-    return json.dumps(
-        {"generatedAt": "2026-11-05T00:00:00Z", "plugins": entries}, ensure_ascii=False
-    ).encode()
+    return json.dumps({"generatedAt": "2026-11-05T00:00:00Z", "plugins": entries}, ensure_ascii=False).encode()
 
 
 def ids(result):
@@ -71,3 +75,21 @@ def serve(respond):
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
             server.shutdown()
+
+
+def snapshot():
+    """The development snapshot of the registry, which is not ours to ship."""
+    file = Path(os.environ.get("REGISTRY_SNAPSHOT") or ROOT.parent / "shared" / "registry" / "plugins-index.json")
+    if not file.exists():
+        pytest.skip("set REGISTRY_SNAPSHOT to the registry snapshot")
+    return file
+
+
+def open_on(entries, folder):
+    """An Advisor with default settings on these entries, or on a feed file, for fixtures that outlive a test."""
+    feed = entries if isinstance(entries, Path) else folder / "feed.json"
+    if feed is not entries:
+        feed.write_bytes(feed_bytes(*entries))
+    advisor = Advisor(Settings(index_url=str(feed)), Paths.find(folder))
+    advisor.rebuild()
+    return advisor

@@ -1,0 +1,77 @@
+"""The benchmark runs, and relevance stays near what docs/benchmarks.md reports."""
+
+import random
+
+import pytest
+from click.testing import CliRunner
+
+from benchmarks.queries import SETS, read_questions
+from benchmarks.recall import recall
+from benchmarks.relevance import Scorecard, answer, name_success, read_run
+from indexer.index import Index
+from indexer.query import read_query
+from indexer.schema import FIELDS
+from lexicon.text import is_cjk, words_and_breaks
+from tests.support import open_on, snapshot
+
+QUESTIONS = read_questions(SETS / "snapshot" / "queries.jsonl")
+ANSWERABLE = [question for question in QUESTIONS if question.kind != "none"]
+QRELS = SETS / "snapshot" / "qrels.txt"
+
+
+@pytest.fixture(scope="module")
+def advisor(tmp_path_factory):
+    with open_on(snapshot(), tmp_path_factory.mktemp("snapshot")) as opened:
+        yield opened
+
+
+def test_it_compares_configs_on_the_starter_list(tmp_path):
+    config = tmp_path / "flat.toml"
+    config.write_text('[[ranking]]\nstage = "keywords"\nscoring = "flat"')
+    result = CliRunner().invoke(recall, [str(config), "--worst", "2", "--changes", "2"], catch_exceptions=False)
+    rows = [[cell.strip() for cell in line.split("|")[1:]] for line in result.output.splitlines()]
+    default, flat = (next(float(row[1]) for row in rows if row[:1] == [name]) for name in ("default", "flat.toml"))
+    assert default > max(flat, 0.77)
+    assert "Hurt by flat.toml" in result.output
+
+
+def test_the_originals_run_scores_as_published():
+    card = Scorecard(read_run(SETS / "snapshot" / "original.run"), QRELS)
+    assert [round(card.mean(ANSWERABLE, measure), 3) for measure in ("nDCG@10", "Success@3")] == [0.203, 0.301]
+
+
+def test_the_query_alone(advisor):
+    card = Scorecard(answer(advisor, QUESTIONS), QRELS)
+    assert card.mean(ANSWERABLE) > 0.61
+    assert card.mean(ANSWERABLE, "Success@3") > 0.76
+    assert card.no_match_rate([question for question in QUESTIONS if question.kind == "none"]) > 0.85
+
+
+def test_with_keywords(advisor):
+    assert Scorecard(answer(advisor, ANSWERABLE, keywords=True), QRELS).mean(ANSWERABLE) > 0.79
+
+
+def test_by_name(advisor):
+    exact, swapped = name_success(advisor, 500)
+    assert exact >= 0.99
+    assert swapped >= 0.97
+
+
+def test_a_phrase_from_a_description_yields_terms_that_find_it(advisor):
+    """Queries are not cut by jieba as descriptions are, so the two could disagree."""
+    index, chance, missed, tried = Index(advisor.store.folder / advisor.manifest().folder), random.Random(0), [], 0
+    for document in range(len(index)):
+        words = words_and_breaks(index.plugin(document).description)
+        start = chance.randrange(len(words) + 1)
+        runs = [word for word in words if is_cjk(word) and len(word) > 3]
+        inside = (
+            [(run := chance.choice(runs))[chance.randrange(len(run) - 3) :][: chance.randint(3, 8)]] if runs else []
+        )
+        for phrase in [" ".join(words[start : start + 3]), *inside]:
+            terms = [term for need in read_query(phrase, (), index).needs for term, _ in need.terms]
+            tried += bool(terms)
+            if terms and not any(document in index.postings(field, term)[0] for term in terms for field in FIELDS):
+                missed.append(phrase)
+    index.close()
+    assert tried > 10_000
+    assert missed == []

@@ -1,0 +1,124 @@
+"""What holds for any query, on a random registry."""
+
+import random
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from advisor import Advisor, AdvisorError
+from indexer.index import Index
+from indexer.query import read_query
+from indexer.schema import FIELDS, FREQUENCIES
+from ranking.scoring import SATURATION
+from ranking.stage import Ranking
+from ranking.stages.keywords import Keywords
+from tests.support import entry, ids, open_on
+
+WORDS = "ocr screenshot 截图 终端 terminal memory 记忆 export pdf kiln loom 会话管理 念出来 飞书 c++ the 的 , 数据库".split()
+FAULTS = [
+    {"security": {"status": "audited", "riskLevel": "high"}},
+    {"security": {"status": "pending", "riskLevel": "low"}},
+    {"security": None},
+    {"verification": {"level": 4}},
+    {"verification": {"level": 9}},
+    {"kind": "ecosystem-plugin"},
+    {"repoHealth": {"status": "deleted"}},
+    {"repoHealth": {"status": "hijacked"}},
+    {"install": "dsh plugin --profile web add @deepseek-ai/dsh-base"},
+    {"install": None},
+]
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=HealthCheck)
+phrases = st.lists(st.sampled_from(WORDS), max_size=6).map(" ".join)
+any_text = st.one_of(
+    phrases,
+    st.text(st.characters(exclude_categories=())),
+    st.lists(st.sampled_from([*WORDS, *"-/@'.#|=\0", "dsh-", "bad1", "'s", "yy", "ß", "ー"])).map("".join),
+)
+
+
+def random_entries():
+    chance = random.Random(0)
+    for number in range(300):
+        fault = chance.choice(FAULTS) if number % 3 == 1 else {}
+        description = " ".join(chance.choices(WORDS, k=chance.randrange(12)))
+        fields = {"name": "-".join(chance.sample(WORDS, 2)), "topics": chance.sample(WORDS, 1), "stars": number % 7}
+        yield entry(f"{'bad' if fault else 'good'}{number}", description) | fields | fault
+
+
+@pytest.fixture(scope="module")
+def advisor(tmp_path_factory):
+    with open_on(list(random_entries()), tmp_path_factory.mktemp("properties")) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def index(advisor):
+    opened = Index(advisor.store.folder / advisor.manifest().folder)
+    yield opened
+    opened.close()
+
+
+def reference_scores(query, weights, cutoff, index):
+    """BM25F the plain way: every document, every need, no cache and no pruning."""
+    totals = [0.0] * len(index)
+    for need in query.needs:
+        best = [0.0] * len(index)
+        for term, worth in need.terms:
+            frequencies = [0.0] * len(index)
+            for field, weight in zip(FIELDS, weights, strict=True):
+                for document, code in zip(*index.postings(field, term), strict=True):
+                    frequencies[document] += weight * FREQUENCIES[code]
+            best = [max(old, worth * new / (new + SATURATION)) for old, new in zip(best, frequencies, strict=True)]
+        totals = [total + need.weight * score for total, score in zip(totals, best, strict=True)]
+    floor = cutoff * max(totals)
+    return {document: total for document, total in enumerate(totals) if total and total >= floor}
+
+
+@seeded
+@given(phrases, st.lists(phrases, max_size=2), st.tuples(*[st.sampled_from([0, 0.25, 1, 3])] * 3), st.floats(0, 0.95))
+def test_scores_equal_a_plain_reference(index, text, keywords, weights, cutoff):
+    query = read_query(text, tuple(keywords), index)
+    start = Ranking(index, query, len(index), b"\1" * len(index))
+    scores = Keywords("bm25", *weights, cutoff).apply(start).scores
+    assert scores == pytest.approx(reference_scores(query, weights, cutoff, index))
+
+
+@seeded
+@given(any_text, st.lists(any_text, max_size=2))
+def test_any_query_is_answered_without_a_gated_plugin(advisor, text, keywords):
+    result = advisor.search(text, 50, keywords, explain=True)
+    assert all(name.startswith("good") for name in ids(result))
+    assert [hit.score for hit in result.hits] == sorted((hit.score for hit in result.hits), reverse=True)
+
+
+@seeded
+@given(phrases)
+def test_a_fresh_advisor_gives_the_same_answer(advisor, text):
+    with Advisor(advisor.settings, advisor.paths) as fresh:
+        assert fresh.search(text, 20).hits == advisor.search(text, 20).hits
+
+
+@pytest.mark.parametrize("word", ["kiln", "终端", ""])
+def test_held_back_is_what_lifting_the_gate_adds(advisor, word):
+    gated, lifted = advisor.search(word, 1000), advisor.search(word, 1000, include_all=True)
+    assert 0 < gated.held_back == len(lifted.hits) - len(gated.hits) == advisor.search(word, 1).held_back
+
+
+def test_the_gate_comes_before_the_limit(advisor_of):
+    risky = [entry(f"kiln-{number}", "kiln", **FAULTS[0]) for number in range(300)]
+    result = advisor_of(*risky, entry("pots", "Pots, glazes and a kiln")).search("kiln", 1)
+    assert (ids(result), result.held_back) == (["pots"], 300)
+
+
+def test_the_gate_has_settings(advisor_of):
+    entries = [entry(f"p{number}", "kiln", **fault) for number, fault in enumerate(FAULTS)]
+    assert ids(advisor_of(*entries, config="min_verification_level = 4").search("kiln")) == ["p3"]
+    lenient = advisor_of(config="min_verification_level = 0\nrequire_low_risk = false")
+    assert sorted(ids(lenient.search("kiln", 20))) == ["p0", "p1", "p2", "p3", "p4"]
+
+
+def test_a_query_has_a_limit(advisor):
+    assert advisor.search("终端 ocr" * 666).hits
+    with pytest.raises(AdvisorError, match="4,000"):
+        advisor.search("x" * 4001)

@@ -1,0 +1,95 @@
+"""Kinds of query, under the default pipeline, on a registry of a dozen entries."""
+
+import pytest
+
+from tests.support import entry, ids, open_on
+
+ENTRIES = [
+    entry("dsh-speaker", "Text to speech for the agent's replies."),
+    entry(
+        "dsh-bird", "飞书机器人，在群里收发消息。", alias="@ann/dsh-bird", install="dsh plugin add github:ann/dsh-bird"
+    ),
+    entry("dsh-console", "A terminal in a side panel."),
+    entry("dsh-snap", "Takes a screenshot of a window."),
+    entry("dsh-cv", "Writes a résumé."),
+    entry("dsh-paper-out", "Export a PDF."),
+    entry("dsh-pdf-pdf", "PDF viewer, PDF tabs, PDF zoom, PDF links, PDF search."),
+    entry("dsh-kitchen-sink", "Themes, pets, notes, timers, a terminal, screenshots, export and more.", stars=9000),
+    entry("dsh-shop", "Plugin marketplace: find, install and manage plugins."),
+    entry("dsh-tidy", "Fold long code blocks in a message."),
+    entry("dsh-plugin", "Says hello."),
+    entry("dsh-snap-2", "Takes a screenshot of a page.", security={"status": "audited", "riskLevel": "high"}),
+]
+
+
+@pytest.fixture(scope="module")
+def advisor(tmp_path_factory):
+    with open_on(ENTRIES, tmp_path_factory.mktemp("understanding")) as opened:
+        yield opened
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("语音合成", "dsh-speaker"),
+        ("把回复念出来", "dsh-speaker"),
+        ("read it aloud", "dsh-speaker"),
+        ("lark bot", "dsh-bird"),
+        ("終端", "dsh-console"),
+        ("ＴＥＲＭＩＮＡＬＳ", "dsh-console"),
+        ("侧边的 terminal", "dsh-console"),
+        ("resume", "dsh-cv"),
+        ("screnshot", "dsh-snap"),
+        ("screenshots", "dsh-snap"),
+        ("export pdf", "dsh-paper-out"),
+        ("ExportPdf", "dsh-paper-out"),
+        ('name:"terminal" OR (* NOT', "dsh-console"),
+        ("dsh-plugin", "dsh-plugin"),
+        ("dsh-brid", "dsh-bird"),
+        ("install dsh-bird please", "dsh-bird"),
+        ("ann/dsh-bird", "dsh-bird"),
+        ("https://github.com/ann/dsh-bird.git", "dsh-bird"),
+        ("dsh plugin --profile tui add github:ann/dsh-bird", "dsh-bird"),
+    ],
+)
+def test_the_right_plugin_is_first(advisor, query, first):
+    assert ids(advisor.search(query))[0] == first
+
+
+@pytest.mark.parametrize(
+    ("wordy", "bare"),
+    [
+        ("Find me a plugin for terminal, please", "terminal"),
+        ("有没有终端的插件？", "终端"),
+        ("terminal terminal terminals 终端", "terminal"),
+    ],
+)
+def test_filler_and_repeats_count_for_nothing(advisor, wordy, bare):
+    assert advisor.search(wordy).hits == advisor.search(bare).hits != []
+
+
+@pytest.mark.parametrize("query", ["fold my socks and iron the shirts", "帮我给阳台的花浇水", "qzxv", "?!"])
+def test_a_stray_word_is_no_match(advisor, query):
+    result = advisor.search(query)
+    assert (result.hits, result.held_back) == ([], 0)
+
+
+@pytest.mark.parametrize("query", ["", "  ", "recommend me a plugin", "推荐个插件"])
+def test_a_query_without_a_need_lists_the_most_starred(advisor, query):
+    assert ids(advisor.search(query))[0] == "dsh-kitchen-sink"
+
+
+def test_keywords_are_fused_with_the_query(advisor):
+    assert ids(advisor.search("my eyes are sore")) == []
+    assert ids(advisor.search("my eyes are sore", keywords=["tts", "朗读"])) == ["dsh-speaker"]
+    assert ids(advisor.search("pdf", keywords=["export"]))[0] == "dsh-paper-out"
+
+
+def test_a_correction_is_reported(advisor):
+    assert [notice.en for notice in advisor.search("screnshot").notices] == ['Read "screnshot" as "screenshot".']
+
+
+def test_a_named_plugin_that_is_held_back_says_why(advisor):
+    result = advisor.search("dsh-snap-2")
+    assert "dsh-snap-2" not in ids(result)
+    assert [notice.en for notice in result.notices] == ["dsh-snap-2 is held back: its risk is high."]
