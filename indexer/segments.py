@@ -51,9 +51,7 @@ def _best_reading(spans: list[Span], length: int) -> list[Span]:
     """The fewest pieces, with a preference for the lexicon's own terms and for long ones."""
     costs: dict[int, tuple[float, Span]] = {}
     for span in spans:
-        meaning = span.meaning
-        known = 0.3 if meaning.concepts else 0.25 if meaning.filler or meaning.vague else 0.2 if meaning.hints else 0
-        cost = (costs[span.start][0] if span.start else 0) + 1 - known - 0.01 * (span.end - span.start) ** 2
+        cost = (costs[span.start][0] if span.start else 0) + _cost(span)
         if span.end not in costs or cost < costs[span.end][0]:
             costs[span.end] = cost, span
     reading = []
@@ -61,3 +59,14 @@ def _best_reading(spans: list[Span], length: int) -> list[Span]:
         reading.append(costs[length][1])
         length = reading[-1].start
     return reading[::-1]
+
+
+def _cost(span: Span) -> float:
+    meaning, length = span.meaning, span.end - span.start
+    if meaning.concepts:
+        cost = 0.7
+    elif meaning.filler or meaning.vague or meaning.hints:
+        cost = 0.78
+    else:
+        cost = 1.0 if length <= 2 else 1.95  # so that a long word of jieba's can't hide a term of the lexicon
+    return cost - 0.01 * length**2

@@ -50,7 +50,7 @@ class TermExtractor:
         concepts: dict[str, float] = {}
         named: set[str] = set()
         pieces: list[str] = []
-        length, worth = 0, 1.0
+        length, clauses, worth = 0, 0, 1.0
         for chunk in (*map(self._chunk, words_and_breaks(text)), _BREAK):
             if chunk is not _BREAK:
                 for term in chunk.terms:
@@ -62,7 +62,8 @@ class TermExtractor:
                     concepts[term] = concepts.get(term, 0.0) + worth * sureness
                     if sureness == 1:
                         named.add(term)
-                pieces, worth = [], (1 + length / 4) ** -0.35
+                clauses += 1
+                pieces, worth = [], (1 + length / 6 + clauses / 2) ** -0.35
         return Terms(words, concepts, named, length)
 
     def _analyse_chunk(self, word: str) -> _Chunk:
