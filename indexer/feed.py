@@ -1,6 +1,7 @@
 """Parsing the registry feed. An unusable entry costs only itself."""
 
 import json
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -56,8 +57,12 @@ def parse_feed(body: bytes, source: str) -> Feed:
 
 def _load(body: bytes, source: str) -> Any:
     text = decode(body, errors="replace")
+    if text[:200].lstrip().startswith("<"):
+        raise FeedError(f"{source} is a web page, not the feed. A proxy may want you to log in.")
+    if not text or text.isspace():
+        raise FeedError(f"{source} is empty. Fetch or save it again.")
     # A stray byte is mended; a file in another encoding would turn all its Chinese into noise.
-    damaged = text.count("\ufffd")
+    damaged = text.count("\ufffd") - body.count("\ufffd".encode())
     if damaged >= 8 and damaged * 4 > len(text) - len(text.encode("ascii", "ignore")):
         raise FeedError(f"{source} is not UTF-8 text. Save or serve the feed as UTF-8.")
     try:
@@ -65,8 +70,6 @@ def _load(body: bytes, source: str) -> Any:
     except RecursionError as error:
         raise FeedError(f"{source} is nested too deeply to be a feed. Check the source.") from error
     except ValueError as error:
-        if text[:200].lstrip().startswith("<"):
-            raise FeedError(f"{source} is a web page, not the feed. A proxy may want you to log in.") from error
         raise FeedError(f"{source} is cut short or is not JSON ({error}). Fetch or save it again.") from error
 
 
@@ -99,7 +102,7 @@ def _plugin(entry: dict[str, Any]) -> Plugin | None:
 
 def _text(value: object, limit: int) -> str:
     if isinstance(value, float):
-        return f"{value:.15g}"
+        return f"{value:.15g}" if math.isfinite(value) else ""
     return one_line(value, limit) if isinstance(value, str) else ""
 
 
@@ -113,6 +116,8 @@ def _table(value: object) -> dict[str, Any]:
 
 
 def _count(value: object) -> int:
+    if not isinstance(value, float | str):
+        return 0
     try:
         return max(0, min(int(float(str(value).replace(",", ""))), MAX_STARS))
     except (ValueError, OverflowError):

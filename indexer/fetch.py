@@ -2,7 +2,9 @@
 
 import ipaddress
 import time
+import zlib
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,9 +13,12 @@ import httpx
 from indexer.feed import FeedError
 from indexer.source import is_url, public_name
 
-MAX_FEED_BYTES = 400_000_000
+MAX_FEED_BYTES = 200_000_000  # after decompression
 MAX_REDIRECTS = 10
 RETRY_PAUSES = (0.2, 0.8)
+# A download has this long, and another second for each kilobyte that arrives. One that only drips runs out.
+GRACE_SECONDS = 120
+MIN_BYTES_PER_SECOND = 1000
 _PIECE = 1 << 20
 
 
@@ -43,45 +48,65 @@ def _read_file(source: str) -> bytes:
         _check_size(Path(source).stat().st_size, source)
         with open(source, "rb") as file:
             return _collect(iter(lambda: file.read(_PIECE), b""), source, lambda _: None)
-    except OSError as error:
-        raise FeedError(f"Can't read {source}: {error.strerror}. Check the path.") from error
+    except (OSError, ValueError) as error:  # a name that the system can't spell is a ValueError
+        raise FeedError(f"Can't read {source}: {getattr(error, 'strerror', error)}. Check the path.") from error
 
 
 def _download(source: str, etag: str, timeout_ms: int, progress: Callable[[str], None]) -> Download | None:
     name = public_name(source)
-    headers = {"Accept-Encoding": "gzip", "User-Agent": "dsh-plugin-advisor"}
-    if etag:
-        headers["If-None-Match"] = etag
     try:
-        with (
-            httpx.Client(
-                follow_redirects=True,
-                max_redirects=MAX_REDIRECTS,
-                timeout=timeout_ms / 1000,
-                event_hooks={"request": [_refuse_plain_http]},
-                # A proxy would carry loopback's plain HTTP across the network.
-                mounts={"http://": httpx.HTTPTransport()},
-            ) as client,
-            client.stream("GET", source, headers=headers) as response,
-        ):
+        with _client(timeout_ms) as client, closing(_get(client, source, etag)) as response:
             if response.status_code == 304 and etag:
                 return None
             _check_status(response, name)
+            pieces = _paced(response.iter_raw(), name, max(GRACE_SECONDS, timeout_ms / 1000))
+            if "gzip" in response.headers.get("Content-Encoding", "").lower():
+                pieces = _unzipped(pieces)
             new_etag = response.headers.get("ETag", "")
-            return Download(_collect(response.iter_bytes(), name, progress), new_etag if new_etag.isascii() else "")
+            return Download(_collect(pieces, name, progress), new_etag if new_etag.isascii() else "")
     except httpx.TimeoutException as error:
         raise FeedError(f"{name} timed out: silent for {timeout_ms} ms. Try again, or raise timeout_ms.") from error
-    except httpx.TooManyRedirects as error:
-        raise FeedError(f"{name} redirects in a loop. Check the address and your proxy.") from error
     except httpx.ProxyError as error:
         raise FeedError(f"The proxy refused {name} ({error}). Check HTTPS_PROXY.") from error
-    except (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError, httpx.DecodingError) as error:
-        raise _PassingError(f"The download from {name} was cut short ({error}). Try again.") from error
+    except (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError, zlib.error) as error:
+        raise _PassingError(f"The download from {name} was cut short or damaged ({error}). Try again.") from error
     except httpx.HTTPError as error:
-        failure = _PassingError if "reset" in str(error).lower() else FeedError
-        raise failure(f"Can't reach {name} ({error}). Check your network, or set index_url.") from error
-    except (httpx.InvalidURL, ValueError, OSError) as error:
-        raise FeedError(f"Can't fetch {name} ({error}). Check the address and your proxy settings.") from error
+        cause = str(error).lower()
+        # A reset during the TLS handshake comes as a failure to connect. Windows words it by number.
+        failure = _PassingError if any(sign in cause for sign in ("reset", "10054", "eof")) else FeedError
+        remedy = "Name its authority's file in SSL_CERT_FILE" if "certificate" in cause else "Check your network"
+        raise failure(f"Can't reach {name} ({error}). {remedy}, or set index_url.") from error
+    except (httpx.InvalidURL, ValueError) as error:  # their words could quote a password
+        raise FeedError(f"{name} is not a valid address, or redirects to an invalid one. Check it.") from error
+
+
+def _client(timeout_ms: int) -> httpx.Client:
+    try:
+        return httpx.Client(
+            headers={"Accept-Encoding": "gzip", "User-Agent": "dsh-plugin-advisor"},
+            timeout=timeout_ms / 1000,
+            mounts={"http://": httpx.HTTPTransport()},  # a proxy would carry loopback's plain HTTP over the network
+        )
+    except (httpx.InvalidURL, ValueError) as error:
+        raise FeedError(
+            "HTTPS_PROXY, HTTP_PROXY, ALL_PROXY or NO_PROXY holds an address that can't be used. "
+            "Write a proxy as http://host:port or socks5://host:port."
+        ) from error
+    except OSError as error:
+        raise FeedError(f"Can't load the TLS certificates ({error}). Check SSL_CERT_FILE.") from error
+
+
+def _get(client: httpx.Client, source: str, etag: str) -> httpx.Response:
+    """Redirects are followed here, because httpx would read each one's body, of any size."""
+    request = client.build_request("GET", source, headers={"If-None-Match": etag} if etag else {})
+    for _ in range(MAX_REDIRECTS + 1):
+        _refuse_plain_http(request)
+        response = client.send(request, stream=True)
+        if not response.next_request:
+            return response
+        response.close()
+        request = response.next_request
+    raise FeedError(f"{public_name(source)} redirects in a loop. Check the address and your proxy.")
 
 
 def _refuse_plain_http(request: httpx.Request) -> None:
@@ -108,6 +133,24 @@ def _check_status(response: httpx.Response, name: str) -> None:
         raise FeedError(f"{answer} Wait a while before trying again.")
     if status != 200:
         raise FeedError(f"{answer} Check the address and your proxy.")
+
+
+def _paced(pieces: Iterator[bytes], name: str, grace_seconds: float) -> Iterator[bytes]:
+    deadline, received = time.monotonic() + grace_seconds, 0
+    for piece in pieces:
+        _check_size(received := received + len(piece), name)
+        if time.monotonic() > deadline + received / MIN_BYTES_PER_SECOND:
+            raise FeedError(f"{name} is too slow: under {MIN_BYTES_PER_SECOND:,} bytes a second. Try again later.")
+        yield piece
+
+
+def _unzipped(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """A little at a time. httpx inflates whatever it has read at once, which can be gigabytes."""
+    inflater = zlib.decompressobj(zlib.MAX_WBITS | 16)
+    for piece in pieces:
+        while not inflater.eof and (inflated := inflater.decompress(piece, _PIECE)):
+            yield inflated
+            piece = inflater.unconsumed_tail
 
 
 def _collect(pieces: Iterator[bytes], name: str, progress: Callable[[str], None]) -> bytes:

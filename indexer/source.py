@@ -1,18 +1,20 @@
 """Where a feed comes from: a URL or a local path."""
 
 import os
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
+import re
 
 
 def is_url(source: str) -> bool:
-    return "://" in source
+    return source.find("://") > 1  # C://feed.json is a path
 
 
 def locate(source: str, base: os.PathLike[str]) -> str:
     """A URL as it is, or an absolute path, so that it means the same from any folder."""
-    if source.startswith("file://"):
-        source = url2pathname(urlsplit(source).path)
+    source = source.strip().strip('"')  # cmd's `set` and Explorer's "Copy as path" leave quotes on
+    if source.lower().startswith("file://"):
+        from urllib.request import url2pathname
+
+        source = url2pathname(re.sub("(?i)^file:(//(localhost)?(?=/|[a-z]:))?", "", source))
     return source if is_url(source) else os.path.abspath(os.path.join(base, os.path.expanduser(source)))
 
 
@@ -20,6 +22,7 @@ def public_name(source: str) -> str:
     """The source without the password or token that a mirror's URL may hold."""
     if not is_url(source):
         return source
-    scheme, _, rest = source.partition("?")[0].partition("://")
-    host, slash, path = rest.partition("/")
-    return f"{scheme}://{host.rpartition('@')[2]}{slash}{path}"
+    scheme, _, rest = source.partition("://")
+    # People leave / ? and # in a password unescaped, so a colon that starts no port number hides all up to the @.
+    rest = re.sub(r"^(?:[^/?#:\[@]*:(?!\d+/).*|[^/?#]*)@", "", rest)
+    return f"{scheme}://{re.split('[?#]', rest)[0]}"
