@@ -10,10 +10,10 @@ from lexicon.message import AdvisorError
 
 
 def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
+    """The caller has won `store.claim_refresh()`."""
     import subprocess
     import warnings
 
-    store.attempt_file.touch()  # starts the pause, so that the next search starts no second process
     job = json.dumps([str(store.folder), str(store.lexicon_file), store.index_url, timeout_ms, ttl_ms])
     process = subprocess.Popen(
         [sys.executable, "-m", __name__],
@@ -35,8 +35,10 @@ def _refresh() -> None:
     from indexer.updater import Updater
 
     folder, lexicon_file, index_url, timeout_ms, ttl_ms = json.load(sys.stdin)
-    with suppress(AdvisorError):  # recorded for the next search to report
-        Updater(Store(Path(folder), Path(lexicon_file), index_url), timeout_ms, lambda _: None).refresh(ttl_ms)
+    store = Store(Path(folder), Path(lexicon_file), index_url)
+    if store.manifest():  # a cache that was deleted meanwhile stays deleted
+        with suppress(AdvisorError):  # recorded for the next search to report
+            Updater(store, timeout_ms, lambda _: None).refresh(ttl_ms)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ import heapq
 import os
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from itertools import compress, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -129,11 +128,13 @@ class Advisor:
         if not self.is_expired(manifest):
             return []
         failure = self.store.last_failure()
-        if not self.store.is_pausing():
-            from advisor.background import start_refresh
+        try:
+            if self.store.claim_refresh():
+                from advisor.background import start_refresh
 
-            with suppress(OSError):  # a full or read-only disk must not cost the answer
                 start_refresh(self.store, self.settings.timeout_ms, self.settings.cache_ttl_ms)
+        except OSError as error:  # a full or read-only disk must not cost the answer
+            failure = str(self.store.unwritable(error))
         return [notices.starter_notice(failure) if manifest.is_starter else notices.stale_notice(manifest, failure)]
 
     def _admitted(self, index: Index, everything: bool) -> bytes:

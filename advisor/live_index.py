@@ -20,11 +20,14 @@ class LiveIndex:
         stamps = list(map(_stamp, self._watched))
         if self._open and stamps == self._stamps and self._open[1].is_whole(self._store.folder):
             return self._open
-        self._store.make_private()
-        manifest = self._store.manifest()
         try:
-            self._switch_to(manifest if manifest and self._store.is_usable(manifest) else self._provide())
-        except OSError:  # a refresh removed that folder while it was being opened
+            self._store.make_private()
+            manifest = self._store.manifest()
+            is_open = bool(manifest and self._store.is_usable(manifest) and self._try_to_open(manifest))
+        except OSError:  # `provide` meets it again and explains it, unless Windows was only replacing the file
+            is_open = False
+        # A rebuild elsewhere may remove even the new folder before it is open.
+        if not (is_open or self._try_to_open(self._provide())):
             self._switch_to(self._provide())
         self._stamps = stamps
         assert self._open
@@ -34,6 +37,13 @@ class LiveIndex:
         if self._open:
             self._open[0].close()
             self._open = None
+
+    def _try_to_open(self, manifest: Manifest) -> bool:
+        try:
+            self._switch_to(manifest)
+        except Exception:  # Whoosh, pickle and marshal each have their own for a missing or damaged file
+            return False
+        return True
 
     def _switch_to(self, manifest: Manifest) -> None:
         if self._open and self._open[1].folder == manifest.folder:

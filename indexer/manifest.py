@@ -5,6 +5,7 @@ import os
 import sys
 import time
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +21,10 @@ class Origin(NamedTuple):
     etag: str = ""
     checked_at: float = 0.0  # when the source last confirmed this feed
 
+    @property
+    def is_sound(self) -> bool:
+        return _has_types(self, str, str, str, float) and 0 <= self.checked_at < 1e12
+
 
 class Manifest(NamedTuple):
     origin: Origin
@@ -33,10 +38,12 @@ class Manifest(NamedTuple):
 
     @classmethod
     def read(cls, file: Path) -> "Manifest | None":
+        """None if it is missing or damaged."""
         try:
             values = json.loads(file.read_bytes())
-            return cls(**values | {"origin": Origin(*values["origin"])})
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
+            manifest = cls(**values | {"origin": Origin(*values["origin"])})
+            return manifest if manifest._is_sound() else None
+        except (FileNotFoundError, ValueError, TypeError, KeyError, RecursionError):
             return None
 
     @property
@@ -50,17 +57,31 @@ class Manifest(NamedTuple):
     def to_json(self) -> bytes:
         return json.dumps(self._asdict()).encode()
 
-    def is_whole(self, cache_folder: Path) -> bool:
-        """Only a file that was touched since the build is read in full."""
+    def is_whole(self, cache_folder: Path, thorough: bool = False) -> bool:
+        """Unless `thorough`, only a file that was touched since it was last checked is read in full."""
         folder = os.path.join(cache_folder, self.folder, "")
         try:
-            for name, (size, modified, checksum) in self.files.items():
+            for name, record in self.files.items():
+                size, modified, checksum = record
                 now = os.stat(folder + name)
-                if now.st_size != size or (now.st_mtime_ns != modified and _checksum(folder + name) != checksum):
+                if now.st_size != size:
                     return False
-        except OSError:
+                if thorough or now.st_mtime_ns != modified:
+                    if _checksum(folder + name) != checksum:
+                        return False
+                    record[1] = now.st_mtime_ns  # or a server would read a copied cache in full at every search
+        except (OSError, ValueError):
             return False
         return True
+
+    def _is_sound(self) -> bool:
+        return (
+            _has_types(self, Origin, str, str, str, str, int, int, dict)
+            and self.origin.is_sound
+            and self.folder == os.path.basename(self.folder)
+            and bool(self.files)
+            and all(_has_types(record, int, int, int) for record in self.files.values())
+        )
 
 
 def describe_files(folder: Path) -> dict[str, list[int]]:
@@ -72,6 +93,13 @@ def recipe(user_lexicon: str) -> str:
     """Everything but the feed that decides what an index holds."""
     lexicons = zlib.crc32(user_lexicon.encode(), curated_checksum())
     return f"format {FORMAT}, {sys.implementation.cache_tag}, lexicon {lexicons:08x}"
+
+
+def _has_types(values: Iterable[object], *types: type) -> bool:
+    """JSON doesn't tell a whole float from an int."""
+    return all(
+        isinstance(value, int | float if kind is float else kind) for value, kind in zip(values, types, strict=True)
+    )
 
 
 def _checksum(file: str | Path) -> int:

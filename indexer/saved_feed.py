@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.atomic import write_atomically
+from indexer.atomic import PRIVATE, write_atomically
 from indexer.manifest import Origin
 
 _FORMAT = 1
@@ -27,9 +27,10 @@ class SavedFeed(NamedTuple):
             with file.open("rb") as saved:
                 header, body = json.loads(saved.readline()), saved.read()
             feed = cls(Origin(**header["origin"]), header["entries"], header["sha256"], body)
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
+            is_sound = header["format"] == _FORMAT and feed.origin.is_sound and isinstance(feed.entries, int)
+        except (FileNotFoundError, ValueError, TypeError, KeyError, RecursionError):
             return None
-        return feed if feed.digest == digest_of(body) else None
+        return feed if is_sound and feed.digest == digest_of(body) else None
 
     def write(self, file: Path) -> None:
         header = {
@@ -38,7 +39,7 @@ class SavedFeed(NamedTuple):
             "entries": self.entries,
             "sha256": self.digest,
         }
-        write_atomically(file, json.dumps(header).encode(), b"\n", self.body)
+        write_atomically(file, json.dumps(header).encode(), b"\n", self.body, mode=PRIVATE)
 
 
 def digest_of(body: bytes) -> str:

@@ -7,10 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.manifest import Manifest, recipe
+from indexer.printable import one_line
 from lexicon.message import AdvisorError
 from lexicon.textfile import read_text
 
 PAUSE_SECONDS = 600
+_MAX_FAILURE_LENGTH = 1000
+_OTHERS_WRITE = stat.S_IWGRP | stat.S_IWOTH
 
 
 class Store(NamedTuple):
@@ -36,18 +39,33 @@ class Store(NamedTuple):
         manifest = Manifest.read(self.manifest_file)
         return manifest if manifest and manifest.origin.index_url == self.index_url else None
 
-    def is_usable(self, manifest: Manifest) -> bool:
-        return manifest.recipe == recipe(read_text(self.lexicon_file)) and manifest.is_whole(self.folder)
+    def is_usable(self, manifest: Manifest, thorough: bool = False) -> bool:
+        return manifest.recipe == recipe(read_text(self.lexicon_file)) and manifest.is_whole(self.folder, thorough)
 
     def last_failure(self) -> str:
-        return read_text(self.attempt_file)
-
-    def is_pausing(self) -> bool:
-        """Whether a refresh started or failed too recently to try another."""
         try:
-            return abs(time.time() - self.attempt_file.stat().st_mtime) < PAUSE_SECONDS
+            return one_line(self.attempt_file.read_text("utf-8", "replace"), _MAX_FAILURE_LENGTH)
+        except OSError:
+            return ""
+
+    def claim_refresh(self) -> bool:
+        """Starts the pause. False if another refresh started or failed too recently."""
+        try:
+            if abs(time.time() - self.attempt_file.stat().st_mtime) < PAUSE_SECONDS:
+                return False
+            os.utime(self.attempt_file)
         except FileNotFoundError:
-            return False
+            try:
+                self.attempt_file.touch(exist_ok=False)
+            except FileExistsError:
+                return False
+        return True
+
+    def unwritable(self, error: OSError) -> AdvisorError:
+        return AdvisorError(
+            f"Can't write the index in {self.folder}: {error.strerror or error}. "
+            "Free some space, or set PLUGIN_ADVISOR_HOME to a folder that you can write."
+        )
 
     def make_private(self) -> None:
         """Whoosh unpickles its files, so whoever can write them can run code as this user."""
@@ -57,6 +75,8 @@ class Store(NamedTuple):
         status = self.folder.stat()
         if status.st_uid != os.getuid():
             raise AdvisorError(f"{self.folder} belongs to another user. Set PLUGIN_ADVISOR_HOME to your own folder.")
-        if status.st_mode & (stat.S_IWGRP | stat.S_IWOTH):
+        if status.st_mode & _OTHERS_WRITE:
             self.folder.chmod(0o700)
+            if self.folder.stat().st_mode & _OTHERS_WRITE:  # a FAT or shared drive ignores chmod
+                raise AdvisorError(f"Other users can write {self.folder}. Set PLUGIN_ADVISOR_HOME to a private folder.")
             self.manifest_file.unlink(missing_ok=True)  # someone else may have written that index
