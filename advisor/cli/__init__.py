@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from advisor.cli.console import complain, is_closed_pipe, prepare_streams, silence
+from advisor.cli.console import complain, is_closed_pipe, prepare_streams, silence, tell
 from advisor.cli.dsh import attach, detach, install, mcp, remove
 from advisor.cli.maintenance import config, rebuild_index, status
 from advisor.cli.searching import search, show
@@ -43,7 +43,7 @@ def _run() -> int:
     except click.exceptions.Exit as done:
         return done.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
-        error.show()
+        tell(error.format_message() + "\n")
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "plugin-advisor"
         complain(f"{error.format_message()} See `{command} --help`.")

@@ -1,12 +1,13 @@
 """The terminal: results on stdout; notices, progress and errors on stderr."""
 
 import codecs
+import errno
 import io
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
@@ -28,14 +29,23 @@ language_option = click.option(
 def prepare_streams() -> None:
     """A GBK or ASCII console gets a stand-in for each character that it lacks."""
     codecs.register_error("stand-in", _stand_in)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="stand-in")
 
 
-def silence_stdout() -> None:
+def silence(stream: TextIO) -> None:
     """So that Python's last flush can't fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (
+        os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    )
 
 
 @contextmanager
@@ -58,7 +68,7 @@ def print_lines(lines: Iterable[str]) -> None:
 def print_notices(notices: Iterable[Message], language: Language) -> None:
     _show_progress("")
     for notice in notices:
-        click.echo(one_line(notice.say(language), 4000), file=sys.stderr)
+        tell(one_line(notice.say(language), 4000) + "\n")
 
 
 def complain(problem: Message | str) -> None:
@@ -66,6 +76,14 @@ def complain(problem: Message | str) -> None:
 
     en, zh = (problem, problem) if isinstance(problem, str) else problem
     print_notices([Message(f"Error: {en}", f"错误：{zh}")], system_language())
+
+
+def tell(text: str) -> None:
+    """A closed or full stderr must cost neither the results nor the exit status."""
+    try:
+        click.echo(text, nl=False, file=sys.stderr)
+    except OSError:
+        silence(sys.stderr)
 
 
 def terminal_columns() -> int:
@@ -76,7 +94,7 @@ def terminal_columns() -> int:
 
 def _show_progress(text: str) -> None:
     if sys.stderr.isatty():
-        click.echo(f"\r{text:<40}\r", nl=False, file=sys.stderr)
+        tell(f"\r{text:<40}\r")
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:
