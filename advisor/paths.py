@@ -14,8 +14,8 @@ class Paths(NamedTuple):
 
     @classmethod
     def find(cls, home: str | os.PathLike[str] | None = None) -> "Paths":
-        if home := home or os.environ.get(HOME_VARIABLE):
-            folder = Path(home).expanduser().absolute()
+        if home := home or os.environ.get(HOME_VARIABLE, "").strip(' "'):  # cmd's `set` keeps both
+            folder = Path(os.path.expanduser(home)).absolute()
             return cls(folder, folder / "cache")
         import platformdirs
 

@@ -70,11 +70,12 @@ class Settings:
                 raise ConfigError("a key is set twice, in camelCase and in snake_case. Keep one.")
             check_options(values, _TYPES, "key")
             if "index_url" in values:
-                if not values["index_url"].strip() or not values["index_url"].isprintable():
+                # In double quotes, TOML reads the \t of C:\temp as a tab.
+                if not values["index_url"].strip() or min(values["index_url"].strip()) < " ":
                     raise ConfigError("index_url must be a URL or a path. Put a Windows path in 'single quotes'.")
-                values["index_url"] = locate(values["index_url"].strip(), folder)
+                values["index_url"] = locate(values["index_url"], folder)
             if "ranking" in values:
-                values["ranking"] = Pipeline.from_config(values["ranking"])
+                values["ranking"] = _pipeline(values["ranking"])
             return replace(self, **values)
         except ConfigError as error:
             raise ConfigError(f"{origin}: {error}") from error
@@ -98,6 +99,18 @@ def _read_toml(file: Path) -> dict[str, Any]:
         ) from error
 
 
+def _pipeline(tables: Any) -> Pipeline:
+    try:
+        return Pipeline.from_config(tables)
+    except ConfigError as error:
+        # A line added at the end of the file lands in the last table.
+        last = tables[-1] if isinstance(tables, list) and tables else None
+        for key in last if isinstance(last, dict) else ():
+            if key in _TYPES or key in _SPELLINGS:
+                raise ConfigError(f"{key} is inside a [[ranking]] table. Move it above the first one.") from error
+        raise
+
+
 def _from_text(text: str, kind: object) -> object:
     if kind is bool:
         return _BOOLEANS.get(text.lower(), text)
@@ -113,4 +126,4 @@ def _toml_value(value: object) -> str:
         return "{" + ", ".join(f"{_toml_value(key)} = {_toml_value(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_toml_value, value)) + "]"
-    return json.dumps(value, ensure_ascii=False, default=str)
+    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", r"\u007f")

@@ -23,6 +23,8 @@ def read_text(path: Path) -> str:
         return decode(data)
     except FileNotFoundError:
         return ""
+    except OSError as error:
+        raise AdvisorError(f"Can't read {path}: {error.strerror}. Check the path and its rights.") from error
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise AdvisorError(f"{path}, line {line}: the text is not UTF-8. Save the file as UTF-8.") from error
