@@ -22,7 +22,7 @@ from benchmarks.report import print_table, save_chart
 from benchmarks.timing import Cost, Spread, time_calls, time_process, time_processes
 from indexer.feed import parse_feed
 
-_COMMAND = [sys.executable, "-c", "from advisor.cli import main; main()"]  # what the installed script runs
+_COMMAND = [sys.executable, "-c", "from advisor.__main__ import main; main()"]  # what the installed script runs
 _IMPORTS = "Importing click, Whoosh and the standard library"
 _OURS = "Advisor.search"
 

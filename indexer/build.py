@@ -30,6 +30,7 @@ class _Field:
     """One field's postings, gathered in memory: several times faster than Whoosh's sort on disk."""
 
     def __init__(self, usual_length: int, slack: int, power: float) -> None:
+        """A word counts 1 in a text of the usual length. `power` sets how fast that falls, and `slack` softens it."""
         self._usual_length, self._slack, self._power = usual_length, slack, power
         self.postings = defaultdict[str, "array[int]"](lambda: array("I"))  # document, code, document, code…
         self._code = lru_cache(maxsize=100_000)(schema.frequency_code)
@@ -58,7 +59,11 @@ class _Field:
 def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, progress: Callable[[str], None]) -> None:
     extractor = TermExtractor(phrasebook)
     extract_topics = lru_cache(maxsize=1000)(extractor.extract)
-    gathered = {"name": _Field(2, 0, 0.5), "topics": _Field(1, 3, 0.5), "description": _Field(14, 3, 0.6)}
+    gathered = {
+        "name": _Field(usual_length=2, slack=0, power=0.5),
+        "topics": _Field(usual_length=1, slack=3, power=0.5),
+        "description": _Field(usual_length=14, slack=3, power=0.6),
+    }
     text_field = fields.FieldType(formats.Frequency(), make_analyzer())
     rows = fields.COLUMN(columns.VarBytesColumn(write_offsets_cutoff=0))
     whoosh_schema = fields.Schema(plugin=rows, **dict.fromkeys(gathered, text_field))
@@ -83,7 +88,6 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
         writer.fieldwriter.finish_field()
     writer.commit()
 
-    names = ((name, (document,)) for document, plugin in enumerate(plugins) for name in names_of(plugin))
     tables = {
         "stars": array("I", (plugin.stars for plugin in plugins)).tobytes(),
         "trust": bytes(_TRUST_CODES[trust_of(plugin)] for plugin in plugins),
@@ -91,16 +95,19 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
         "lengths": bytes(lengths),
         "profiles": profiles.write(folder / schema.PROFILES_FILE),
     }
-    spellings = {
-        "words": _by_length(extractor.english_words.union(phrasebook.english_words.split())),
-        "names": _by_length(
-            {name.lower() for plugin in plugins for name in (plugin.bare_name, plugin.name.lstrip("@"))}
-        ),
-    }
+    (folder / schema.TABLES_FILE).write_bytes(marshal.dumps(tables))
+    _write_vocabularies(plugins, phrasebook, extractor, folder)
+
+
+def _write_vocabularies(plugins: list[Plugin], phrasebook: Phrasebook, extractor: TermExtractor, folder: Path) -> None:
+    """All that reading a query needs, so that a search loads neither jieba nor the lexicon's files."""
+    names = ((name, (document,)) for document, plugin in enumerate(plugins) for name in names_of(plugin))
+    typed_names = {name.lower() for plugin in plugins for name in (plugin.bare_name, plugin.name.lstrip("@"))}
+    words = extractor.english_words.union(phrasebook.english_words.split())
+    spellings = {"words": _by_length(words), "names": _by_length(typed_names)}
     (folder / schema.PHRASEBOOK_FILE).write_bytes(phrasebook.data)
     (folder / schema.WORDS_FILE).write_bytes(marisa_trie.Trie(extractor.chinese_words, num_tries=1).tobytes())
     (folder / schema.NAMES_FILE).write_bytes(marisa_trie.RecordTrie("I", names).tobytes())
-    (folder / schema.TABLES_FILE).write_bytes(marshal.dumps(tables))
     (folder / schema.SPELLINGS_FILE).write_bytes(marshal.dumps(spellings))
 
 

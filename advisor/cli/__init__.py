@@ -29,7 +29,9 @@ def cli() -> None:
 def main() -> NoReturn:
     gc.disable()  # a command is over before garbage matters
     prepare_streams()
-    sys.exit(_run())
+    exit_status = _run()
+    gc.freeze()  # spares the collection at exit
+    sys.exit(exit_status)
 
 
 def _run() -> int:

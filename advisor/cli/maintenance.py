@@ -35,7 +35,9 @@ def status() -> None:
 def config() -> None:
     """Print the settings in force, as TOML that can be saved as config.toml."""
     with open_advisor() as advisor:
-        sys.stdout.buffer.write(advisor.settings.to_toml().encode() + b"\n")  # TOML is UTF-8 on every console
+        sys.stdout.buffer.write(
+            advisor.settings.to_toml().encode(errors="surrogateescape") + b"\n"
+        )  # TOML is UTF-8 on every console
 
 
 def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
