@@ -9,6 +9,7 @@ from indexer.plugin import Plugin, Security, Verification
 from indexer.printable import one_line
 from indexer.renames import merge_renamed
 from indexer.targets import github_repository, target_in
+from indexer.twins import share_verdicts
 from lexicon.message import AdvisorError
 from lexicon.textfile import decode
 
@@ -52,7 +53,9 @@ def parse_feed(body: bytes, source: str) -> Feed:
     if not plugins:
         raise FeedError(f"{source} lists no usable plugins. Try again later, or check the source.")
     date = _DATE.match(_text(envelope.get("generatedAt") or envelope.get("generated"), MAX_LABEL))
-    return Feed(merge_renamed(plugins, renamed_to), len(entries) - len(plugins), date[0] if date else "")
+    return Feed(
+        share_verdicts(merge_renamed(plugins, renamed_to)), len(entries) - len(plugins), date[0] if date else ""
+    )
 
 
 def _load(body: bytes, source: str) -> Any:
