@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from indexer.plugin import Plugin
-from indexer.targets import npm_package, target_in
+from indexer.targets import github_repository, npm_package, target_in
 
 _GITHUB_PAGE = r"(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/#?]+?)(?:\.git)?(?:[/#?].*)?"
 
@@ -24,12 +24,29 @@ def exact_name(target: str) -> str:
 
 def name_key(text: str) -> str:
     """What to look up for a typed or pasted name, link or install command."""
-    text = unicodedata.normalize("NFKC", text).strip().removeprefix("$ ")
-    if target := target_in(text.strip("`")):
+    if target := spelled_target(text):
         return _spelling(exact_name(target))
-    text = text.strip("\"'`“”‘’")
+    text = _unwrapped(text)
     page = "github.com/" in text and re.fullmatch(_GITHUB_PAGE, text)
     return _spelling(page[1] if page else text)
+
+
+def spelled_target(text: str) -> str | None:
+    """The target of a spelling that can't be a name: `npm:…`, `github:…` or an install command."""
+    word = _unwrapped(text)
+    if word.startswith(("npm:", "github:")):
+        return word.removeprefix("npm:")
+    return target_in(unicodedata.normalize("NFKC", text).strip().removeprefix("$ ").strip("`"))
+
+
+def unpinned(text: str) -> str:
+    """The package or repository of a pasted target or command, without its version, ref or path."""
+    target = spelled_target(text) or _unwrapped(text)
+    return github_repository(target) or npm_package(target) or ""
+
+
+def _unwrapped(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).strip().strip("\"'`“”‘’")
 
 
 def _spelling(name: str) -> str:

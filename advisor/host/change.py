@@ -1,15 +1,16 @@
 """What an install or a removal would do, worked out before anyone is asked. It touches no profile."""
 
 import platform
+import re
 from typing import Literal, NamedTuple
 
 from advisor.cards import wording
 from advisor.facade import Advisor
 from advisor.host.dsh import Dsh
 from advisor.host.naming import Resolved, resolve
-from advisor.host.profile import Profile, package_of
+from advisor.host.profile import Profile, package_of, running_profile
 from advisor.notices import describe_age
-from indexer.names import exact_name
+from indexer.names import exact_name, unpinned
 from indexer.printable import one_line
 from indexer.targets import CORE_PACKAGES, install_command, is_target, npm_package, shell_word
 from lexicon.message import AdvisorError, Message
@@ -70,6 +71,8 @@ def command_for(action: Action, target: str, profile: Profile) -> str:
 def plan_install(
     advisor: Advisor, name: str, profile_name: str | None, *, force: bool = False, refresh: bool = True
 ) -> Change:
+    if profile_name is None and not running_profile() and (pasted := re.search(r"--profile[ =](\S+) add ", name)):
+        profile_name = pasted[1]
     profile = Profile(profile_name)
     profile.check_exists()
     staleness = _refresh(advisor) if refresh else []
@@ -141,7 +144,9 @@ def _refresh(advisor: Advisor) -> list[Message]:
 def _objections(advisor: Advisor, resolved: Resolved) -> list[Message]:
     """Entries with one target install the same code, so an objection to any of them counts."""
     if not resolved.entries:
-        return [_UNLISTED]
+        listed = (plugin.install_target for plugin in advisor.find(unpinned(resolved.target)))
+        others = ", ".join(list(dict.fromkeys(filter(None, listed)))[:3])
+        return [Message(f"the registry lists only {others}", f"插件库只收录了 {others}") if others else _UNLISTED]
     objections = (each for plugin in resolved.entries for each in advisor.settings.gate.objections(plugin))
     return list(dict.fromkeys(objections))
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from indexer.names import exact_name
+from indexer.names import exact_name, spelled_target
 from indexer.plugin import Plugin
 from indexer.printable import one_line
-from indexer.targets import is_target, target_in
+from indexer.targets import is_target
 from lexicon.message import AdvisorError
 
 Find = Callable[[str], list[Plugin]]  # Advisor.find
@@ -27,7 +27,7 @@ def resolve(find: Find, text: str) -> Resolved:
     meant, shown = _meant_by(find, text), repr(one_line(text, 120))
     if len({plugin.install_target for plugin in meant}) > 1:
         raise _ambiguity(find, shown, meant)
-    target = meant[0].install_target if meant else _spelled_target(text) or text
+    target = meant[0].install_target if meant else spelled_target(text) or text
     if target is None:
         raise AdvisorError(
             f"The registry gives no valid install target for {shown}. See the plugin's own page, or choose another.",
@@ -59,19 +59,11 @@ def _first_unique(find: Find, plugin: Plugin, spellings: Iterable[str]) -> str |
 
 def _meant_by(find: Find, text: str) -> list[Plugin]:
     found = find(text)
-    if not (target := _spelled_target(text)):
+    if not (target := spelled_target(text)):
         return found
     # An entry that is merely named like this target is not meant, and the exact case beats look-alikes.
     alike = [plugin for plugin in found if (plugin.install_target or "").lower() == target.lower()]
     return [plugin for plugin in alike if plugin.install_target == target] or alike
-
-
-def _spelled_target(text: str) -> str | None:
-    """The target of a spelling that can't be a name: `npm:…`, `github:…` or an install command."""
-    word = text.strip("\"'`“”‘’")
-    if word.startswith(("npm:", "github:")):
-        return word.removeprefix("npm:")
-    return target_in(text.removeprefix("$ ").strip("`"))
 
 
 def _ambiguity(find: Find, shown: str, meant: list[Plugin]) -> AdvisorError:

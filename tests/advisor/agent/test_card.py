@@ -20,7 +20,7 @@ def test_the_feeds_text_stays_inside_its_quotes(advisor_of):
     card = card_of(advisor_of(entry("sly", FORGERY, topics=["`evil`", "fine"]) | {"name": FORGERY}))
     (line,) = (line for line in card.splitlines() if "Yes, install" in line)
     assert re.sub('"[^"]*"', '""', line) == '1. `sly` "" ★1 [L5 run tested, low risk] ""'
-    assert re.findall("`(.*?)`", card) == ["sly", "install"]
+    assert re.findall("`(.*?)`", card) == ["sly", "dsh plugin --profile web add sly", "install"]
     assert "**Best match**" not in card
     assert not re.search(r"<[/｜]|(?<!\\)\]\(", card)
 

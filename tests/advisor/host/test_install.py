@@ -226,3 +226,14 @@ def test_dsh_is_found_by_the_setting_then_the_host_then_path(monkeypatch, tmp_pa
     for setting in ("no-such-program", '"dsh'):
         with pytest.raises(AdvisorError, match="dsh_command names no program"):
             Dsh.find(setting)
+
+
+def test_a_pasted_command_keeps_its_profile(advisor):
+    pasted = "dsh plugin --profile headless add ocr"
+    assert plan_install(advisor, pasted, None).profile.name == "headless"
+    assert plan_install(advisor, pasted, "web").profile.name == "web"
+
+
+def test_another_version_is_refused_with_the_listed_one(advisor):
+    with pytest.raises(AdvisorError, match="lists only github:demo/kit#dev&path:a"):
+        plan_install(advisor, "github:demo/kit", None)
