@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 import ir_measures
+from ir_measures import Judged, R, Success, nDCG
 
 from advisor import Advisor
 from benchmarks.queries import Question
@@ -13,7 +14,7 @@ from indexer.plugin import Plugin
 
 Run = dict[str, list[str]]  # plugin ids, best first, by query id
 
-MEASURES = {"nDCG@10": "nDCG@10", "Success@3": "Success(rel=2)@3", "R@10": "R(rel=2)@10", "Judged@10": "Judged@10"}
+MEASURES = {"nDCG@10": nDCG @ 10, "Success@3": Success(rel=2) @ 3, "R@10": R(rel=2) @ 10, "Judged@10": Judged @ 10}
 
 
 def answer(advisor: Advisor, questions: Sequence[Question], keywords: bool = False, include_all: bool = False) -> Run:
@@ -33,7 +34,7 @@ def read_run(file: Path) -> Run:
 class Scorecard:
     def __init__(self, run: Run, qrels_file: Path) -> None:
         self.run = run
-        names = {ir_measures.parse_measure(measure): name for name, measure in MEASURES.items()}
+        names = {measure: name for name, measure in MEASURES.items()}
         scored = {query: {each: -float(rank) for rank, each in enumerate(ids)} for query, ids in run.items() if ids}
         qrels = list(ir_measures.read_trec_qrels(qrels_file.read_text("utf-8")))
         metrics = ir_measures.iter_calc(list(names), qrels, scored)
