@@ -7,7 +7,7 @@ from typing import Any
 from whoosh.analysis import Filter, RegexTokenizer, Token
 
 from lexicon.phrasebook import Phrasebook
-from lexicon.text import WORD, fold, is_cjk, parts, stem
+from lexicon.text import WORD, fold, is_cjk, is_versioned, parts, stem
 
 _TAUGHT_FREQUENCY = 50  # in jieba's counts: enough to beat a split into single characters
 _COMMON_FREQUENCY = 100
@@ -30,7 +30,7 @@ class FoldingTokenizer(RegexTokenizer):
 
 
 class EnglishFilter(Filter):
-    """Stems each word, and adds the parts of `camelCase` unless the lexicon knows it as one word."""
+    """Stems each word, and adds the parts of `qwen3`, and of `camelCase` unless the lexicon knows it as one word."""
 
     def __init__(self, phrasebook: Phrasebook | None) -> None:
         self.phrasebook = phrasebook
@@ -41,7 +41,7 @@ class EnglishFilter(Filter):
                 yield token
                 continue
             word = token.text
-            for text in [word, *unknown_parts(word, self.phrasebook)]:
+            for text in [word, *(parts(word) if is_versioned(word) else unknown_parts(word, self.phrasebook))]:
                 token.text = stem(text)
                 yield token
 

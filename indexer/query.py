@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from indexer.analysis import bigrams
 from indexer.index import Index
+from indexer.names import unpinned
 from indexer.schema import concept_term
 from indexer.segments import Segmentation, Span, segment
 from lexicon.requests import without_request
@@ -74,7 +75,9 @@ def read_query(text: str, keywords: tuple[str, ...], index: Index) -> Query:
 
 def _named_in(text: str, index: Index) -> list[int]:
     """Also "x-y" for dsh-x-y, and "install dsh-x". In a longer sentence, a name is more likely an example."""
-    if (documents := index.named(text)) or not ("-" in text or "/" in text):
+    if (documents := index.named(text)) or not any(mark in text for mark in "-/@"):
+        return documents
+    if documents := index.named(unpinned(text)):
         return documents
     names = [name for name in re.findall(_NAME_IN_SENTENCE, text) if len(text) - len(name) <= _CHARACTERS_AROUND_NAME]
     return [document for name in names or [f"dsh-{text}"] for document in index.named(name)]

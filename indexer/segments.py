@@ -6,7 +6,7 @@ from typing import NamedTuple
 from indexer.analysis import unknown_parts
 from indexer.index import Index
 from lexicon.phrasebook import LONGEST_KEY, Meaning
-from lexicon.text import is_cjk, key_piece, stem, words_and_breaks
+from lexicon.text import is_cjk, is_versioned, key_piece, stem, words_and_breaks
 
 
 class Span(NamedTuple):
@@ -40,7 +40,9 @@ def _atoms(text: str, index: Index) -> list[str]:
     for word in words_and_breaks(text):
         if is_cjk(word):
             atoms += word
-        elif (parts := unknown_parts(word, index.phrasebook)) and not index.has_term(stem(word)):
+        elif (parts := unknown_parts(word, index.phrasebook)) and (
+            is_versioned(word) or not index.has_term(stem(word))
+        ):
             atoms += map(key_piece, parts)
         else:
             atoms.append(key_piece(word))

@@ -10,8 +10,8 @@ from lexicon.phrasebook import Phrasebook
 from lexicon.text import BREAK, is_cjk, key_piece, words_and_breaks
 
 # What a phrase counts for a concept that it only hints at.
-_HINTED = 0.45
-_BROADER = 0.3  # when it also names a concept of its own
+_EVERYDAY_WORD = 0.45
+_NARROWER_TERM = 0.3  # when it also names a concept of its own
 
 
 class Terms(NamedTuple):
@@ -97,5 +97,7 @@ class TermExtractor:
 
     def _find_senses(self, phrase: str) -> list[tuple[str, float]]:
         concepts, hints, filler, _ = self._phrasebook.meaning(phrase)
-        senses = [(name, 1.0) for name in concepts] + [(name, _BROADER if concepts else _HINTED) for name in hints]
+        senses = [(name, 1.0) for name in concepts] + [
+            (name, _NARROWER_TERM if concepts else _EVERYDAY_WORD) for name in hints
+        ]
         return [] if filler else [(concept_term(name), sureness) for name, sureness in senses]

@@ -11,7 +11,7 @@ from lexicon.message import AdvisorError
 from lexicon.text import key_of
 
 MAX_TERM_LENGTH = 80
-_SEPARATOR = re.compile("[,，、;；\n]")
+_SEPARATOR = re.compile("[,，、;；|\n]|(?<=[一-鿿])[ /]+(?=[一-鿿])")
 _COLUMNS = ("en", "zh", "en everyday", "zh everyday")
 _HEADINGS = {"english": "en", "英文": "en", "英语": "en", "chinese": "zh", "中文": "zh"}
 
@@ -86,7 +86,11 @@ def _concept(cells: list[str], places: list[int | None]) -> Concept | None:
 
 def _terms(cell: str) -> list[str]:
     """A dash that stands for an empty cell is no term: it would join every row that has one."""
-    return [" ".join(term.split()) for term in _SEPARATOR.split(cell.lower()) if any(map(str.isalnum, term))]
+    return [
+        " ".join(term.split())
+        for term in _SEPARATOR.split(cell.lower().partition(" #")[0])
+        if any(map(str.isalnum, term))
+    ]
 
 
 def with_additions(concepts: list[Concept], additions: tuple[Concept, ...]) -> list[Concept]:

@@ -1,6 +1,7 @@
 """The one spelling in which queries, descriptions and lexicon terms are compared."""
 
 import re
+import string
 import unicodedata
 from functools import cache, lru_cache
 from typing import Any
@@ -9,12 +10,13 @@ from whoosh.lang import porter2
 
 BREAK = "|"  # in a key, where punctuation keeps a phrase from going on
 
-# After `fold`, whatever is not ASCII is a letter, nearly always a Chinese one. Patterns that name the
-# CJK ranges would take a fifth of a search's time to compile.
-_RUN = r"[^\x00-\x7f]+"
+# After `fold`, whatever is not ASCII is a letter: of an alphabet up to Arabic, and beyond that nearly always a CJK one.
+# Patterns that name the CJK ranges would take a fifth of a search's time to compile.
+_LAST_ALPHABETIC = "\u06ff"
+_RUN = rf"[^\x00-{_LAST_ALPHABETIC}]+"
 WORD = (
     rf"{_RUN}|(?<![A-Za-z0-9])(?:[Cc]\+\+|[CcFf]#|\.[Nn][Ee][Tt](?![a-z]))|\.NET(?![A-Z])"
-    r"|[A-Za-z0-9]+(?:'(?:s|t|d|m|ll|re|ve)(?![a-z]))?"
+    rf"|[A-Za-z0-9\x80-{_LAST_ALPHABETIC}]+(?:'(?:s|t|d|m|ll|re|ve)(?![a-z]))?"
 )
 _BREAKS = frozenset([*",;:!?()|", ". "])
 _WORD_OR_BREAK = re.compile(rf"{WORD}|[,;:!?()|]|\. ")
@@ -39,7 +41,7 @@ _UNSTEMMED = frozenset(
     embedding engineer executive expensive experiment explorer extensible fabric feeding filing fitness
     general governance grammarly guid harness humanize humanized humanizer identical important initiative
     installer integral integrity intern international interval lighting locale localization localize
-    localized locator marketing matting mechanical meeting mercurial minimal modality modeling monet
+    localized locator marketing mining matting mechanical meeting mercurial minimal modality modeling monet
     narrative nature news nightly notion objective observability operator organ organic orientation
     pandas parking past performance person personal personality petting physics plotly preference
     premiere presentation production productive productivity profiler profiling programmable programming
@@ -49,6 +51,14 @@ _UNSTEMMED = frozenset(
     transcript transition typing university unreadable visual visually windows
     """.split()
 )
+_SINGULARS = {
+    "analyses": "analysis",
+    "children": "child",
+    "criteria": "criterion",
+    "indices": "index",
+    "matrices": "matrix",
+    "mice": "mouse",
+}
 
 
 class _Folds(dict[int, str]):
@@ -60,6 +70,7 @@ class _Folds(dict[int, str]):
 
 
 _FOLDS = _Folds({ord("’"): "'"} | dict.fromkeys(map(ord, "。、·—"), ","))
+_FOLDS.update(zip(map(ord, "łŁøØđĐıæÆœŒ"), [*"lLoOdDi", "ae", "Ae", "oe", "Oe"], strict=True))
 
 
 def _plain(character: str) -> str:
@@ -71,8 +82,10 @@ def _plain(character: str) -> str:
         return character if is_common else str(_simplifier().convert(character))
     if unicodedata.category(character) in ("Mn", "Cf"):
         return ""
-    base = unicodedata.normalize("NFD", character)[0]
-    return base if base.isascii() and base.isalpha() else character.casefold() if character.isalpha() else " "
+    if not character.isalpha():
+        return " "
+    base = character if is_cjk(character) else unicodedata.normalize("NFD", character)[0]
+    return base if base.isascii() else base.casefold()
 
 
 @cache
@@ -88,8 +101,8 @@ def fold(text: str) -> str:
 
 
 def is_cjk(word: str) -> bool:
-    """Of folded text. Other scripts outside ASCII are searched the same way, by characters and bigrams."""
-    return not word[0].isascii()
+    """Of folded text. Scripts such as Thai are searched the same way, by characters and bigrams."""
+    return word[0] > _LAST_ALPHABETIC
 
 
 def is_chinese(character: str) -> bool:
@@ -107,12 +120,23 @@ def stem(word: str) -> str:
     for whole in (word, word.removesuffix("s")):
         if whole in _UNSTEMMED:
             return whole.upper()  # no stem has capitals
-    return str(porter2.stem(word)) if word.isalpha() else word
+    return str(porter2.stem(_SINGULARS.get(word, word))) if word.isascii() and word.isalpha() else word
+
+
+def is_versioned(word: str) -> bool:
+    """As `qwen3`, which is also written `qwen 3`."""
+    name = word.rstrip(string.digits)
+    return 2 < len(name) < len(word) and name.isalpha()
 
 
 def parts(word: str) -> list[str]:
     """The words within `camelCase` or `qwen3`; nothing for a plain word."""
-    found = _PART.findall(word) if word.isascii() and word.isalnum() else []
+    if not word.isascii() or not word.isalnum():
+        return []
+    if is_versioned(word):
+        name = word.rstrip(string.digits)
+        return [*(parts(name) or [name]), word[len(name) :]]
+    found = _PART.findall(word)
     return [] if found == [word] else [part for part in found if len(part) > 1]
 
 

@@ -40,7 +40,12 @@ class Pipeline(NamedTuple):
     def from_config(cls, tables: object) -> "Pipeline":
         if not (isinstance(tables, list) and tables and all(isinstance(table, dict) for table in tables)):
             raise ConfigError("ranking must be one or more [[ranking]] tables, with double brackets.")
-        return cls(tuple(map(_step, tables)))
+        steps = tuple(map(_step, tables))
+        if all(step.name in BUILT_IN and step.name != "keywords" for step in steps):
+            raise ConfigError(
+                '[[ranking]] replaces the default list, and no stage in it finds matches. Add stage = "keywords".'
+            )
+        return cls(steps)
 
     def to_config(self) -> list[dict[str, Any]]:
         return [

@@ -27,9 +27,7 @@ class TerminalCard(NamedTuple):
             yield from self._wrap(self._say(wording.NO_MATCH))
         else:
             best, *others = result.hits
-            yield style(
-                self._say(wording.MOST_STARRED if result.query.is_empty else wording.BEST_MATCH), bold=True
-            )
+            yield style(self._say(wording.MOST_STARRED if result.query.is_empty else wording.BEST_MATCH), bold=True)
             yield from self.in_full(best)
             if others:
                 yield ""
@@ -43,16 +41,12 @@ class TerminalCard(NamedTuple):
         plugin = hit.plugin
         owner = [f"@{plugin.owner}"] if plugin.owner else []
         topics = [f"#{topic}" for topic in plugin.topics]
-        yield from self._flow(
-            [style(plugin.bare_name, fg="cyan", bold=True), *owner, f"★ {plugin.stars:,}", *topics]
-        )
+        yield from self._flow([style(plugin.bare_name, fg="cyan", bold=True), *owner, f"★ {plugin.stars:,}", *topics])
         yield from self._flow(self._badges(plugin))
         # The bar keeps a description from passing for a line of ours.
         yield from self._wrap(plugin.description or self._say(wording.NO_DESCRIPTION), _INDENT + "│ ")
         for objection in () if plugin.unchecked else hit.objections:
-            text = self._say(
-                Message(f"Fails the quality gate: {objection.en}.", f"未通过质量门槛：{objection.zh}。")
-            )
+            text = self._say(Message(f"Fails the quality gate: {objection.en}.", f"未通过质量门槛：{objection.zh}。"))
             yield from (style(line, fg="red") for line in self._wrap(text, _INDENT))
         # These two stay on one line each, to be pasted.
         if plugin.install_command:
@@ -63,9 +57,7 @@ class TerminalCard(NamedTuple):
     def footer(self, feed_date: str) -> Iterator[str]:
         if self.attribution:
             yield ""
-            yield from (
-                style(line, dim=True) for line in self._wrap(self._say(wording.attribution(feed_date)))
-            )
+            yield from (style(line, dim=True) for line in self._wrap(self._say(wording.attribution(feed_date))))
 
     def _in_brief(self, place: int, hit: Hit) -> str:
         plugin = hit.plugin

@@ -57,9 +57,7 @@ def held_back(count: int) -> Message:
 
 def attribution(feed_date: str) -> Message:
     date = (
-        Message(f"data of {feed_date}", f"数据日期 {feed_date}")
-        if feed_date
-        else Message("undated data", "数据无日期")
+        Message(f"data of {feed_date}", f"数据日期 {feed_date}") if feed_date else Message("undated data", "数据无日期")
     )
     return Message(*(f"Powered by dsh.so · {text} · plugin-advisor {__version__}" for text in date))
 

@@ -1,12 +1,25 @@
-import math
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from indexer.query import Sentence
+from indexer.index import Index
+from indexer.query import Need, Sentence
+from indexer.schema import HINTED_CODE
 from ranking.options import check_range
 from ranking.stage import Ranking, Scores
 
 _JUDGED = 3
 _ENOUGH_WORDS = 12
+
+
+class _Tally(NamedTuple):
+    """A sentence's words, against one plugin. A strange word is one that the lexicon lacks."""
+
+    total: float
+    found: float
+    strange_found: float
+    strange_missed: float
+    unserved: float  # concepts that no plugin has
 
 
 @dataclass(frozen=True)
@@ -16,7 +29,7 @@ class Coverage:
     It counts words and not their rarity, so it judges a registry of ten as it does a large one.
     """
 
-    threshold: float = 1.65
+    threshold: float = 1.65  # roughly, in concepts found
 
     def __post_init__(self) -> None:
         check_range(self, "threshold", low=-10)
@@ -28,32 +41,48 @@ class Coverage:
         return replace(ranking, scores={}, withheld=withheld)
 
     def _any_serves(self, scores: Scores, ranking: Ranking) -> bool:
+        leaders = ranking.with_scores(scores).top(_JUDGED)
         return any(
-            _confidence(document, sentence, ranking) >= self.threshold
-            for document in ranking.with_scores(scores).top(_JUDGED)
-            for sentence in ranking.query.sentences
+            self._serves(leader, sentence, ranking) for leader in leaders for sentence in ranking.query.sentences
         )
 
+    def _serves(self, document: int, sentence: Sentence, ranking: Ranking) -> bool:
+        if not (matched := [need for need in sentence.needs if document in ranking.evidence.get(need.name, ())]):
+            return False
+        total, found, strange_found, strange_missed, unserved = _tally(matched, sentence, ranking)
+        if found == total or (strange_found >= 1 and not strange_missed and found >= total / 2):
+            return True  # a strange word is often a product's name
+        lacks_little = total - found <= (1 if strange_missed else 2)
+        if lacks_little and any(_is_named_for(need, document, ranking.index) for need in matched):
+            return True  # "weather in Paris": the plugin's very subject, and a detail
+        detail = min(ranking.index.description_lengths[document], _ENOUGH_WORDS) / _ENOUGH_WORDS
+        confidence = found - strange_found + (found - 2 * strange_missed - unserved / 2) / total + 0.9 * detail
+        return confidence >= self.threshold
 
-def _confidence(document: int, sentence: Sentence, ranking: Ranking) -> float:
-    """Roughly, how many of the sentence's concepts the plugin has."""
-    matched = [need for need in sentence.needs if document in ranking.evidence[need.name]]
-    if not matched:
-        return -math.inf
-    total = covered = concepts_covered = strange_missed = 0.0
+
+def _tally(matched: list[Need], sentence: Sentence, ranking: Ranking) -> _Tally:
+    places = {place for need in matched for place in need.places}
+    total = found = strange_found = strange_missed = unserved = 0.0
     for need in sentence.needs:
         if need.main:
-            meaning = ranking.index.phrasebook.meaning(need.key)
-            size = 0.3 if meaning.vague else 0.5 if len(need.key) == 1 else 1.0
-            share = 1.0 if need in matched else 0.5 if any(part.places[0] in need.places for part in matched) else 0.0
+            concepts, hints, _, vague = ranking.index.phrasebook.meaning(need.key)
+            minor = vague or (not concepts and any(map(str.isdigit, need.key)))
+            size = 0.3 if minor else 0.5 if len(need.key) == 1 else 1.0
+            has = size * len(places.intersection(need.places)) / len(need.places)
             total += size
-            covered += size * share
-            if meaning.concepts or meaning.hints:
-                concepts_covered += size * share
-            elif not meaning.vague:
-                strange_missed += size * (1 - share)
-    # A word that the lexicon lacks is often a product's name. Finding it says much, and missing it more.
-    if covered == total or (not strange_missed and covered - concepts_covered >= 1 and covered >= total / 2):
-        return math.inf
-    detail = min(ranking.index.description_lengths[document], _ENOUGH_WORDS) / _ENOUGH_WORDS
-    return concepts_covered + (covered - 2 * strange_missed) / total + 0.9 * detail
+            found += has
+            if not (concepts or hints or minor):
+                strange_found += has
+                strange_missed += size - has
+            elif concepts and not minor and not ranking.evidence.get(need.name):
+                unserved += size - has
+    return _Tally(total, found, strange_found, strange_missed, unserved)
+
+
+def _is_named_for(need: Need, document: int, index: Index) -> bool:
+    meaning = index.phrasebook.meaning(need.key)
+    if meaning.vague or not meaning.concepts:
+        return False
+    documents, codes = index.postings("name", need.name)
+    at = bisect_left(documents, document)
+    return at < len(documents) and documents[at] == document and codes[at] < HINTED_CODE

@@ -29,9 +29,11 @@ class Feedback:
             scale = say / profiles.norms[leader]
             for concept, strength in zip(*profiles.of(leader), strict=True):
                 centre[concept] += scale * strength * profiles.rarities[concept] ** 2
-        scale, points = self.weight * best / (sum(says.values()) or 1), {}
+        all_say, points = sum(says.values()), {}
         for document in top:
             concepts, strengths = profiles.of(document)
             likeness = sum(map(mul, map(centre.__getitem__, concepts), strengths)) / profiles.norms[document]
-            points[document] = scale * max(0.0, likeness - says.get(document, 0.0))  # less its likeness to itself
+            own_say = says.get(document, 0.0)  # a leader is judged by the others alone
+            # Rounded, so that equal plugins stay tied.
+            points[document] = self.weight * best * round(max(0.0, likeness - own_say) / max(all_say - own_say, 1.0), 4)
         return ranking.with_added(points)

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from indexer.index import Index
 from indexer.names import name_key
 from indexer.query import read_query
-from lexicon.text import fold, key_piece, stem
+from lexicon.text import fold, key_piece, stem, words_and_breaks
 from ranking.options import check_range
 from ranking.stage import Ranking
 
 _ENGLISH_WORD = re.compile(r"(?<![A-Za-z0-9'])[A-Za-z][a-z]+(?![A-Za-z0-9'])|\b[A-Z]{6,}\b")
 _MOST_CORRECTIONS = 20
+_KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Fuzzy:
     """Rewrites the query where a word is in neither the registry nor the lexicon, but close to one that is."""
 
     min_length: int = 4  # shorter words are left alone
-    two_edits_from: int = 9  # words this long may be two edits away; others one
+    two_edits_from: int = 10  # words this long may be two edits away; others one
 
     def __post_init__(self) -> None:
         check_range(self, "min_length", "two_edits_from", low=2)
@@ -29,7 +30,7 @@ class Fuzzy:
         texts = [fold(text) for text in (query.text, *query.keywords)]
         words = dict.fromkeys(word for text in texts for word in _ENGLISH_WORD.findall(text))
         unknown = [word for word in words if len(word) >= self.min_length and not _is_known(word, index)]
-        if name := self._name_meant(texts[0], index, bool(unknown)):
+        if name := self._name_meant(texts[0], index):
             corrections, texts[0] = {query.text: name}, name
         else:
             guesses = {word: self._word_meant(word.lower(), index) for word in unknown[:_MOST_CORRECTIONS]}
@@ -40,19 +41,18 @@ class Fuzzy:
         corrected = read_query(texts[0], tuple(texts[1:]), index)
         return replace(ranking, query=corrected._replace(corrections=tuple(corrections.items())))
 
-    def _name_meant(self, text: str, index: Index, has_unknown_word: bool) -> str | None:
-        """A name made of known words is taken for a slip only if two letters are swapped."""
+    def _name_meant(self, text: str, index: Index) -> str | None:
         if " " in text or not text.isascii() or len(text) < self.min_length:
             return None
         typed, compound = name_key(text), not text.isalpha()
-        if not (compound or has_unknown_word):
-            return None
-        names = [
-            name
-            for name, _ in _neighbours(typed, "names", 1, index)
-            if sorted(name) == sorted(typed) or (compound and has_unknown_word)
+        odd = not all(_is_known(word, index) for word in words_and_breaks(text))
+        # Known words could be meant as they stand, so they need a surer sign: a swap, or a gap in a long name.
+        guesses = [
+            (swapped, name)
+            for name, _ in (_neighbours(typed, "names", 1, index) if compound or odd else ())
+            if (swapped := sorted(name) == sorted(typed)) or (compound and (odd or len(name) > len(typed) >= 10))
         ]
-        return max(names, key=lambda name: sorted(name) == sorted(typed), default=None)
+        return max(guesses)[1] if guesses else None
 
     def _word_meant(self, word: str, index: Index) -> str | None:
         guesses = [
@@ -60,7 +60,7 @@ class Fuzzy:
             for guess, edits in _neighbours(word, "words", 1 + (len(word) >= self.two_edits_from), index)
             if _is_likely_slip(word, guess)
         ]
-        return max(guesses)[-1] if guesses else None
+        return best if guesses and (best := max(guesses)[-1]) != word else None
 
 
 def _is_known(word: str, index: Index) -> bool:
@@ -81,7 +81,18 @@ def _neighbours(text: str, kind: str, edits: int, index: Index) -> list[tuple[st
 
 
 def _is_likely_slip(word: str, guess: str) -> bool:
-    """A changed first letter, or one changed letter of a short word, more often makes another real word."""
+    """A short word is one edit from many real ones (bath, batch; carpet, caret), so only a typist's slips count."""
     if sorted(word) == sorted(guess):
         return True
-    return word[0] == guess[0] and (len(word) > 5 or len(guess) > len(word))
+    if word[0] != guess[0] or len(word) < 5:
+        return False
+    if len(word) > 7 or len(guess) > len(word):
+        return True
+    at = next(place for place, letter in enumerate(word) if letter != guess[place : place + 1])
+    if len(guess) < len(word):  # a key struck twice, or with its neighbour
+        return any(_are_neighbours(word[at], other) for other in word[at - 1] + word[at + 1 : at + 2])
+    return len(word) > 5 and (_are_neighbours(word[at], guess[at]) or {word[at], guess[at]} <= set("aeiouy"))
+
+
+def _are_neighbours(key: str, other: str) -> bool:
+    return abs(_KEYBOARD.find(key) - _KEYBOARD.find(other)) <= 1

@@ -78,3 +78,9 @@ def test_edits_take_effect_offline_and_a_mistake_costs_no_data(advisor_of, home,
     assert ids(advisor.search("鼷鼱")) == ["pet"]
     lexicon.unlink()
     assert ids(advisor.search("鼷鼱")) == []
+
+
+@pytest.mark.parametrize("cell", ["佐布/佐拉", "佐布|佐拉", "佐布 佐拉", "佐布,佐拉 # a note"])
+def test_other_separators_between_chinese_terms(cell, tmp_path):
+    (concept,) = parse_concepts(f"zorblax\t{cell}", tmp_path)
+    assert concept.terms == ("zorblax", "佐布", "佐拉")

@@ -69,6 +69,7 @@ def test_explanations_add_up_to_the_score(advisor_of):
         (stages('stage = "keywords"\nname = "3"'), "must be a number"),
         (stages('stage = "absent:Stage"'), "can't load"),
         (stages('stage = "os:getcwd"'), "not a stage"),
+        (stages('stage = "stars"'), "no stage in it finds matches"),
         (stages("name = 1"), "needs stage"),
         ('[ranking]\nstage = "stars"', "double brackets"),
     ],

@@ -15,7 +15,7 @@ from ranking.stage import Ranking
 from ranking.stages.keywords import Keywords
 from tests.support import entry, ids, open_on
 
-WORDS = "ocr screenshot 截图 终端 terminal memory 记忆 export pdf kiln loom 会话管理 念出来 飞书 c++ the 的 , 数据库".split()
+WORDS = "ocr screenshot 截图 终端 terminal memory 记忆 pdf kiln 会话管理 念出来 飞书 c++ the 的 , 数据库".split()
 FAULTS = [
     {"security": {"status": "audited", "riskLevel": "high"}},
     {"security": {"status": "pending", "riskLevel": "low"}},
@@ -122,3 +122,13 @@ def test_a_query_has_a_limit(advisor):
     assert advisor.search("终端 ocr" * 666).hits
     with pytest.raises(AdvisorError, match="4,000"):
         advisor.search("x" * 4001)
+
+
+def test_the_gate_gives_a_reason_exactly_when_it_withholds(advisor):
+    hits = advisor.search("", 1000, include_all=True).hits
+    assert {hit.plugin.id for hit in hits if not hit.objections} == set(ids(advisor.search("", 1000)))
+
+
+def test_entries_with_one_target_share_the_worst_verdict(advisor_of):
+    result = advisor_of(entry("kiln"), entry("kiln", id="kiln-2", **FAULTS[0])).search("kiln")
+    assert (result.hits, result.held_back) == ([], 2)

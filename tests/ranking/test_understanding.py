@@ -1,4 +1,4 @@
-"""Kinds of query, under the default pipeline, on a registry of a dozen entries."""
+"""Kinds of query, under the default pipeline, on a small registry."""
 
 import pytest
 
@@ -17,6 +17,10 @@ ENTRIES = [
     entry("dsh-kitchen-sink", "Themes, pets, notes, timers, a terminal, screenshots, export and more.", stars=9000),
     entry("dsh-shop", "Plugin marketplace: find, install and manage plugins."),
     entry("dsh-tidy", "Fold long code blocks in a message."),
+    entry("dsh-weather", "Forecasts. Погода и прогноз."),
+    entry("dsh-q2", "Qwen 2 models, in a batch."),
+    entry("dsh-q3", "Qwen3 models."),
+    entry("dsh-dig", "A mining simulator by a child in Łódź."),
     entry("dsh-plugin", "Says hello."),
     entry("dsh-snap-2", "Takes a screenshot of a page.", security={"status": "audited", "riskLevel": "high"}),
 ]
@@ -46,6 +50,16 @@ def advisor(tmp_path_factory):
         ('name:"terminal" OR (* NOT', "dsh-console"),
         ("dsh-plugin", "dsh-plugin"),
         ("dsh-brid", "dsh-bird"),
+        ("dsh-brd", "dsh-bird"),
+        ("dsh-cv@1.2.3", "dsh-cv"),
+        ("dsh plugin --profile web add github:ann/dsh-bird#v2", "dsh-bird"),
+        ("weather in Paris pls", "dsh-weather"),
+        ("明天天气怎么样", "dsh-weather"),
+        ("погода", "dsh-weather"),
+        ("qwen 3", "dsh-q3"),
+        ("qwen2", "dsh-q2"),
+        ("mining", "dsh-dig"),
+        ("lodz children", "dsh-dig"),
         ("install dsh-bird please", "dsh-bird"),
         ("ann/dsh-bird", "dsh-bird"),
         ("https://github.com/ann/dsh-bird.git", "dsh-bird"),
@@ -68,13 +82,15 @@ def test_filler_and_repeats_count_for_nothing(advisor, wordy, bare):
     assert advisor.search(wordy).hits == advisor.search(bare).hits != []
 
 
-@pytest.mark.parametrize("query", ["fold my socks and iron the shirts", "帮我给阳台的花浇水", "qzxv", "?!"])
+@pytest.mark.parametrize(
+    "query", ["fold my socks and iron the shirts", "帮我给阳台的花浇水", "qzxv", "?!", "год", "bath"]
+)
 def test_a_stray_word_is_no_match(advisor, query):
     result = advisor.search(query)
     assert (result.hits, result.held_back) == ([], 0)
 
 
-@pytest.mark.parametrize("query", ["", "  ", "recommend me a plugin", "推荐个插件"])
+@pytest.mark.parametrize("query", ["", "  ", "recommend me a plugin", "推荐个插件", "best plugins", "热门插件"])
 def test_a_query_without_a_need_lists_the_most_starred(advisor, query):
     assert ids(advisor.search(query))[0] == "dsh-kitchen-sink"
 
@@ -93,3 +109,13 @@ def test_a_named_plugin_that_is_held_back_says_why(advisor):
     result = advisor.search("dsh-snap-2")
     assert "dsh-snap-2" not in ids(result)
     assert [notice.en for notice in result.notices] == ["dsh-snap-2 is held back: its risk is high."]
+
+
+def test_equal_plugins_are_ordered_by_stars(advisor_of):
+    entries = [entry(f"ocr{letter}", "OCR screenshots", stars=500 + stars) for stars, letter in enumerate("ghjkqwxz")]
+    hits = advisor_of(*entries, entry("other", "Weather")).search("OCR", 8).hits
+    assert [hit.plugin.stars for hit in hits] == list(range(507, 499, -1))
+
+
+def test_a_known_word_is_not_corrected_to_itself(advisor):
+    assert advisor.search("screen shot").query.corrections == ()
