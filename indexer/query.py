@@ -16,6 +16,8 @@ from lexicon.text import BREAK, is_cjk
 _NAME_IN_SENTENCE = r"(?a)(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w"
 _CHARACTERS_AROUND_NAME = 20
 
+_MOST_NEEDS = 30  # a paragraph keeps its most telling ones; the rest have the longest posting lists
+
 # How much a need counts.
 _WITHIN_PHRASE = 0.6
 _WITHIN_WORD = 0.2  # 机器 in 机器人
@@ -151,7 +153,8 @@ def _fuse(sentences: tuple[Sentence, ...]) -> tuple[Need, ...]:
                 need = _merge(need, earlier, 0.0 if need.name in seen else _AGREEMENT)
             fused[need.name] = need
             seen.add(need.name)
-    return tuple(fused.values())
+    needs = tuple(fused.values())
+    return needs if len(needs) <= _MOST_NEEDS else tuple(sorted(needs, key=lambda need: -need.ceiling)[:_MOST_NEEDS])
 
 
 def _merge(first: Need, second: Need, agreement: float) -> Need:
