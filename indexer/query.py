@@ -9,7 +9,7 @@ from indexer.analysis import bigrams
 from indexer.index import Index
 from indexer.names import unpinned
 from indexer.schema import concept_term
-from indexer.segments import Segmentation, Span, segment
+from indexer.segments import Span, segment
 from lexicon.requests import without_request
 from lexicon.text import BREAK, is_cjk
 
@@ -49,11 +49,7 @@ class Need(NamedTuple):
         return self.weight * max((worth for _, worth in self.terms), default=0.0)
 
 
-class Sentence(NamedTuple):
-    """The query itself, or one of its `keywords`."""
-
-    needs: tuple[Need, ...]
-    segmentation: Segmentation
+Sentence = tuple[Need, ...]  # the query itself, or one of its `keywords`
 
 
 class Query(NamedTuple):
@@ -67,8 +63,7 @@ class Query(NamedTuple):
 
 
 def read_query(text: str, keywords: tuple[str, ...], index: Index) -> Query:
-    segmentations = (segment(without_request(each), index) for each in (text, *keywords))
-    sentences = tuple(Sentence(_needs(each, index), each) for each in segmentations)
+    sentences = tuple(_needs(without_request(each), index) for each in (text, *keywords))
     needs = _fuse(sentences)
     named = tuple(_named_in(text, index))
     is_empty = not (needs or named) and (not text or any(map(str.isalpha, text)))
@@ -85,8 +80,8 @@ def _named_in(text: str, index: Index) -> list[int]:
     return [document for name in names or [f"dsh-{text}"] for document in index.named(name)]
 
 
-def _needs(segmentation: Segmentation, index: Index) -> tuple[Need, ...]:
-    _, spans, best = segmentation
+def _needs(text: str, index: Index) -> Sentence:
+    spans, best = segment(text, index)
     piece_at = [piece for piece in best for _ in range(piece.start, piece.end)]
     needs = []
     for span in spans:
@@ -146,7 +141,7 @@ def _fuse(sentences: tuple[Sentence, ...]) -> tuple[Need, ...]:
     fused: dict[str, Need] = {}
     for number, sentence in enumerate(sentences):
         seen = set()
-        for need in sorted(sentence.needs, key=lambda need: -need.weight):
+        for need in sorted(sentence, key=lambda need: -need.weight):
             if number:
                 need = need._replace(weight=need.weight * _FROM_KEYWORDS)
             if earlier := fused.get(need.name):

@@ -17,7 +17,6 @@ class Span(NamedTuple):
 
 
 class Segmentation(NamedTuple):
-    atoms: list[str]
     spans: list[Span]  # every word and phrase found, overlapping ones too
     best: list[Span]  # the likeliest reading, which covers each atom once
 
@@ -32,7 +31,7 @@ def segment(text: str, index: Index) -> Segmentation:
         if atom[-1] != " ":
             found.update(index.chinese_words.prefixes(key[offset : offset + LONGEST_KEY]))
         spans += [Span(start, atom_at[offset + len(each)], each, phrasebook.meaning(each)) for each in sorted(found)]
-    return Segmentation(atoms, spans, _best_reading(spans, len(atoms)))
+    return Segmentation(spans, _best_reading(spans, len(atoms)))
 
 
 def _atoms(text: str, index: Index) -> list[str]:

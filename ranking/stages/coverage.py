@@ -47,7 +47,7 @@ class Coverage:
         )
 
     def _serves(self, document: int, sentence: Sentence, ranking: Ranking) -> bool:
-        if not (matched := [need for need in sentence.needs if document in ranking.evidence.get(need.name, ())]):
+        if not (matched := [need for need in sentence if document in ranking.evidence.get(need.name, ())]):
             return False
         total, found, strange_found, strange_missed, unserved = _tally(matched, sentence, ranking)
         if found == total or (strange_found >= 1 and not strange_missed and found >= total / 2):
@@ -63,7 +63,7 @@ class Coverage:
 def _tally(matched: list[Need], sentence: Sentence, ranking: Ranking) -> _Tally:
     places = {place for need in matched for place in need.places}
     total = found = strange_found = strange_missed = unserved = 0.0
-    for need in sentence.needs:
+    for need in sentence:
         if need.main:
             concepts, hints, _, vague = ranking.index.phrasebook.meaning(need.key)
             minor = vague or (not concepts and any(map(str.isdigit, need.key)))
