@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from advisor.results import SearchResult
+from indexer.printable import one_line
 from indexer.query import Need, Query
 from indexer.schema import CONCEPT_MARK
 from lexicon.message import Message
@@ -40,4 +41,4 @@ def _words(need: Need) -> str:
 
 def _terms(need: Need) -> list[str]:
     """Concepts in brackets, then literal words."""
-    return [f"[{term[1:]}]" if term[0] == CONCEPT_MARK else term.lower() for term, _ in need.terms]
+    return [f"[{one_line(term[1:], 80)}]" if term[0] == CONCEPT_MARK else term.lower() for term, _ in need.terms]

@@ -142,3 +142,9 @@ def test_the_cli_reference_is_current():
     if os.environ.get("UPDATE_DOCS"):
         page.write_text(expected, "utf-8")
     assert page.read_text("utf-8") == expected
+
+
+def test_a_lexicon_term_stays_text_in_an_explanation(indexed, home):
+    (home / "lexicon.tsv").write_text("zorb\x1b[2J\x07\t佐布", encoding="utf-8")
+    (need,) = json.loads(run("search", "佐布", "--explain", "--json").stdout)["query"]["needs"]
+    assert need["terms"][0] == "[zorb]"
