@@ -83,8 +83,8 @@ class Advisor:
                 history = self.settings.ranking.run(start)
                 held_back = len(history[-1].withheld)
             hits = [self._hit(document, history, explain) for document in history[-1].top(limit)]
-            named = history[-1].query.named
-            withheld = [index.plugin(document) for document in named if not admitted[document]][:_NAMED_NOTICES]
+            named_but_held = [document for document in history[-1].query.named if not admitted[document]]
+            withheld = [index.plugin(document) for document in named_but_held[:_NAMED_NOTICES]]
         said = self._keep_fresh(manifest)
         said += [notices.withheld_notice(plugin, self.settings.gate.objections(plugin)) for plugin in withheld]
         if hits and (corrections := history[-1].query.corrections):
@@ -109,7 +109,7 @@ class Advisor:
         return self._keep_fresh(self.manifest())
 
     def is_expired(self, manifest: Manifest) -> bool:
-        return manifest.is_starter or manifest.age_seconds * 1000 >= self.settings.cache_ttl_ms
+        return manifest.is_expired(self.settings.cache_ttl_ms)
 
     def rebuild(self, source: str | None = None, force: bool = False) -> "Update":
         """Fetch and build now. Later refreshes stay with `source`."""

@@ -2,7 +2,7 @@
 
 from indexer.manifest import Manifest
 from indexer.plugin import Plugin
-from lexicon.message import Message
+from lexicon.message import Message, joined
 
 _UNITS = ((86400, "day", "天"), (3600, "hour", "小时"), (60, "minute", "分钟"), (1, "second", "秒"))
 
@@ -42,7 +42,5 @@ def correction_notice(corrections: tuple[tuple[str, str], ...]) -> Message:
 
 
 def withheld_notice(plugin: Plugin, objections: list[Message]) -> Message:
-    return Message(
-        f"{plugin.name} is held back: {'; '.join(objection.en for objection in objections)}.",
-        f"{plugin.name} 已被拦下：{'；'.join(objection.zh for objection in objections)}。",
-    )
+    reasons = joined(objections, "; ", "；")
+    return Message(f"{plugin.name} is held back: {reasons.en}.", f"{plugin.name} 已被拦下：{reasons.zh}。")

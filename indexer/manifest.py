@@ -54,6 +54,9 @@ class Manifest(NamedTuple):
     def age_seconds(self) -> float:
         return abs(time.time() - self.origin.checked_at)  # a clock set back must not keep it fresh for ever
 
+    def is_expired(self, ttl_ms: int) -> bool:
+        return self.is_starter or self.age_seconds * 1000 >= ttl_ms
+
     def to_json(self) -> bytes:
         return json.dumps(self._asdict()).encode()
 

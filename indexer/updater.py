@@ -50,7 +50,7 @@ class Updater:
             manifest = self.store.manifest()
             if not manifest:
                 return  # index_url has changed since, and the index is the new one's
-            if manifest.is_starter or manifest.age_seconds * 1000 >= ttl_ms:
+            if manifest.is_expired(ttl_ms):
                 with self._recording_failure():
                     self._update(self._source_of(manifest))
             self._forget_attempt()

@@ -11,6 +11,11 @@ class Message(namedtuple("Message", "en zh")):
         return str(self.zh if language == "zh" else self.en)
 
 
+def joined(messages: list[Message], en: str, zh: str) -> Message:
+    """With each language's own separator."""
+    return Message(en.join(each.en for each in messages), zh.join(each.zh for each in messages))
+
+
 class AdvisorError(Exception):
     """A failure that the user can act on: one line with the cause and the remedy."""
 

@@ -13,7 +13,7 @@ from advisor.notices import describe_age
 from indexer.names import exact_name, unpinned
 from indexer.printable import one_line
 from indexer.targets import CORE_PACKAGES, install_command, is_target, npm_package, shell_word
-from lexicon.message import AdvisorError, Message
+from lexicon.message import AdvisorError, Message, joined
 
 Action = Literal["install", "remove"]
 
@@ -48,7 +48,7 @@ class Change(NamedTuple):
                 f"Remove {target} from the DSH profile {profile}?",
                 f"要从 DSH 的 {profile} profile 中卸载 {target} 吗？",
             )
-        return _joined([asked, *self.remarks], " ", "")
+        return joined([asked, *self.remarks], " ", "")
 
     @property
     def command(self) -> str:
@@ -82,7 +82,7 @@ def plan_install(
     _check_survives_windows(target)
     remarks = [Message("It is third-party code that runs with your rights.", "它是第三方代码，将以你的权限运行。")]
     if objections := _objections(advisor, resolved):
-        reasons = _joined(objections, "; ", "；")
+        reasons = joined(objections, "; ", "；")
         if not force:
             command = f"{command_for('install', target, profile)} --force"
             refusal = Message(
@@ -90,10 +90,10 @@ def plan_install(
                 f"run `{command}` yourself in a terminal.",
                 f"已拒绝安装 {target}：{reasons.zh}。请另选插件；如愿承担风险，可亲自在终端运行 `{command}`。",
             )
-            raise AdvisorError(*_joined([refusal, *staleness], " ", ""))
+            raise AdvisorError(*joined([refusal, *staleness], " ", ""))
         remarks.append(Message(f"WARNING: {reasons.en}.", f"警告：{reasons.zh}。"))
     else:
-        badges = _joined([badge.text for badge in wording.badges(resolved.entries[0])], ", ", "，")
+        badges = joined([badge.text for badge in wording.badges(resolved.entries[0])], ", ", "，")
         remarks.append(Message(f"The registry says: {badges.en}.", f"插件库评级：{badges.zh}。"))
     remarks += _replacement(target, profile) + staleness
     dsh = Dsh.find(advisor.settings.dsh_command)
@@ -176,7 +176,3 @@ def _check_survives_windows(target: str) -> None:
             f"在 Windows 上，dsh 会把 {target} 不加引号地交给 cmd.exe，其中的 {live} 会被误解。"
             "请在 WSL 中安装，或请作者提供不含该字符的安装目标。",
         )
-
-
-def _joined(messages: list[Message], en: str, zh: str) -> Message:
-    return Message(en.join(each.en for each in messages), zh.join(each.zh for each in messages))
