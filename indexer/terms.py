@@ -82,14 +82,15 @@ class TermExtractor:
         return _Chunk(terms, tuple(pieces), sum(not self._phrasebook.meaning(piece).filler for piece in pieces))
 
     def _find_concepts(self, pieces: tuple[str, ...]) -> tuple[tuple[str, float], ...]:
-        """A phrase must start or end with a word, or 开发 would be found in 打开发布."""
+        """A phrase must start or end with a word, or 开发 would be found in 打开发布. One character must do both."""
         key, found = "".join(pieces), dict[str, float]()
         edges = list(accumulate(map(len, pieces), initial=0))
         phrases_at, senses = self._phrasebook.phrases_at, self._senses
         for offset, piece in zip(edges, pieces, strict=False):
             for start in (offset,) if piece[-1] == " " else range(offset, offset + len(piece)):
                 for phrase in phrases_at(key, start):
-                    if (start == offset) + (start + len(phrase) in edges) >= (2 if len(phrase) == 1 else 1):
+                    starts, ends = start == offset, start + len(phrase) in edges
+                    if (starts and ends) if len(phrase) == 1 else (starts or ends):
                         for term, sureness in senses(phrase):
                             if sureness > found.get(term, 0.0):
                                 found[term] = sureness

@@ -20,9 +20,8 @@ class Ranking:
     admitted: bytes  # by document number: does it pass the gate?
     scores: Scores = field(default_factory=dict)  # the matches that pass the gate
     withheld: Scores = field(default_factory=dict)  # the matches that don't
-    evidence: Mapping[str, Scores] = field(
-        default_factory=dict
-    )  # by need name: what it earned each document that matches it
+    # By need name: what it earned each document that matches it.
+    evidence: Mapping[str, Scores] = field(default_factory=dict)
 
     def with_scores(self, scores: Scores) -> "Ranking":
         """Replace the scores. A document that is left out is cut."""

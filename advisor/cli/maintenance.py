@@ -35,15 +35,13 @@ def status() -> None:
 def config() -> None:
     """Print the settings in force, as TOML that can be saved as config.toml."""
     with open_advisor() as advisor:
-        sys.stdout.buffer.write(
-            advisor.settings.to_toml().encode(errors="surrogateescape") + b"\n"
-        )  # TOML is UTF-8 on every console
+        # As bytes, because TOML is UTF-8 on every console.
+        sys.stdout.buffer.write(advisor.settings.to_toml().encode(errors="surrogateescape") + b"\n")
 
 
 def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
     from advisor.host.attachment import describe_attachment
     from advisor.notices import describe_age
-    from indexer.printable import one_line
     from indexer.source import public_name
 
     store, paths = advisor.store, advisor.paths
@@ -62,7 +60,7 @@ def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
                 describe_age(manifest.age_seconds).en + (" (expired)" if advisor.is_expired(manifest) else ""),
             )
     if failure := store.last_failure():
-        yield "Last refresh", one_line(failure, 1000)
+        yield "Last refresh", failure
     for label, file in (("Config", paths.config_file), ("Lexicon", paths.lexicon_file)):
         yield label, f"{file}{'' if file.exists() else ' (not present)'}"
     yield "Cache", paths.cache_folder

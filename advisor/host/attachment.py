@@ -98,11 +98,11 @@ def _check_for_clashes() -> None:
         with suppress(AdvisorError, OSError):  # reported later, if it is the file to edit
             rows = inserted_rows(_read(file))
         for row in rows:
-            row_id, has_our_name = (
-                text_at(row, "id"),
-                text_at(child(row, "config"), "serverName") == _SERVER_NAME,
-            )
-            if file != patch_file() if row_id in _IDS else has_our_name:
+            if text_at(row, "id") in _IDS:
+                clashes = file != patch_file()  # there it is our own row
+            else:
+                clashes = text_at(child(row, "config"), "serverName") == _SERVER_NAME
+            if clashes:
                 line = row.start_mark.line + 1
                 raise AdvisorError(
                     f"{file}, line {line}: this row has our id or our server name, `{_SERVER_NAME}`, and DSH "
