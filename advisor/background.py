@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from indexer.store import Store
+from indexer.cache.store import Store
 from lexicon.message import AdvisorError
 
 
@@ -32,7 +32,7 @@ def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
 
 
 def _refresh() -> None:
-    from indexer.updater import Updater
+    from indexer.cache.updater import Updater
 
     folder, lexicon_file, index_url, timeout_ms, ttl_ms = json.load(sys.stdin)
     store = Store(Path(folder), Path(lexicon_file), index_url)

@@ -14,19 +14,19 @@ from advisor.live_index import LiveIndex
 from advisor.paths import Paths
 from advisor.results import Hit, SearchResult
 from advisor.settings import Settings
-from indexer.index import Index
-from indexer.manifest import Manifest
-from indexer.plugin import Plugin
-from indexer.printable import one_line
-from indexer.query import read_query
-from indexer.source import locate
-from indexer.store import Store
-from indexer.trust import TRUSTS
+from indexer.cache.manifest import Manifest
+from indexer.cache.source import locate
+from indexer.cache.store import Store
+from indexer.registry.plugin import Plugin
+from indexer.registry.trust import TRUSTS
+from indexer.storage.index import Index
 from lexicon.message import AdvisorError, Language, Message
+from lexicon.printable import one_line
+from ranking.query.reading import read_query
 from ranking.stage import Ranking
 
 if TYPE_CHECKING:
-    from indexer.updater import Update, Updater
+    from indexer.cache.updater import Update, Updater
 
 MAX_QUERY_LENGTH = 4000
 _NAMED_NOTICES = 3
@@ -120,7 +120,7 @@ class Advisor:
         self._updater().refresh(self.settings.cache_ttl_ms)
 
     def _updater(self) -> "Updater":
-        from indexer.updater import Updater  # with httpx and the builder, which a search doesn't need
+        from indexer.cache.updater import Updater  # with httpx and the builder, which a search doesn't need
 
         return Updater(self.store, self.settings.timeout_ms, self._progress)
 

@@ -3,9 +3,9 @@
 import os
 from collections.abc import Callable
 
-from indexer.index import Index
-from indexer.manifest import Manifest
-from indexer.store import Store
+from indexer.cache.manifest import Manifest
+from indexer.cache.store import Store
+from indexer.storage.index import Index
 
 
 class LiveIndex:

@@ -1,7 +1,7 @@
 """What a user should know about the data behind an answer."""
 
-from indexer.manifest import Manifest
-from indexer.plugin import Plugin
+from indexer.cache.manifest import Manifest
+from indexer.registry.plugin import Plugin
 from lexicon.message import Message, joined
 
 _UNITS = ((86400, "day", "天"), (3600, "hour", "小时"), (60, "minute", "分钟"), (1, "second", "秒"))

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from indexer.plugin import Plugin
-from indexer.query import Query
+from indexer.registry.plugin import Plugin
 from lexicon.message import Language, Message
+from ranking.query.reading import Query
 
 
 class Hit(NamedTuple):

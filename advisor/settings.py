@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from indexer.source import locate
+from indexer.cache.source import locate
 from lexicon.textfile import read_text
 from ranking.gate import Gate
 from ranking.options import ConfigError, check_options, check_range

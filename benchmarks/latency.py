@@ -20,7 +20,7 @@ from benchmarks.peers import peers, terms_of
 from benchmarks.queries import EXISTING_FILE, SETS, Question, read_questions
 from benchmarks.report import print_table, save_chart
 from benchmarks.timing import Cost, Spread, time_calls, time_process, time_processes
-from indexer.feed import parse_feed
+from indexer.registry.feed import parse_feed
 
 _COMMAND = [sys.executable, "-c", "from advisor.__main__ import main; main()"]  # what the installed script runs
 _IMPORTS = "Importing click, Whoosh and the standard library"

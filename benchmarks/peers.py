@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from indexer.plugin import Plugin
-from indexer.query import Query
-from indexer.terms import TermExtractor
+from indexer.analysis.terms import TermExtractor
+from indexer.registry.plugin import Plugin
 from lexicon.compile import compile_lexicon
+from ranking.query.reading import Query
 
 Search = Callable[[str, list[str]], object]  # given the query's text and its terms
 

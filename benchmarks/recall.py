@@ -13,7 +13,7 @@ from advisor.settings import Settings
 from benchmarks.queries import EXISTING_FILE, SETS, Question, read_questions
 from benchmarks.relevance import MEASURES, Scorecard, answer, name_success, read_run
 from benchmarks.report import print_table, save_chart
-from indexer.updater import STARTER_FILE
+from indexer.cache.updater import STARTER_FILE
 from ranking.pipeline import Pipeline
 
 _WITH_KEYWORDS = " + keywords"

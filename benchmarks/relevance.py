@@ -10,7 +10,7 @@ from ir_measures import Judged, R, Success, nDCG
 
 from advisor import Advisor
 from benchmarks.queries import Question
-from indexer.plugin import Plugin
+from indexer.registry.plugin import Plugin
 
 Run = dict[str, list[str]]  # plugin ids, best first, by query id
 

@@ -10,6 +10,12 @@ from typing import Any, NamedTuple
 import marisa_trie
 
 LONGEST_KEY = 81
+CONCEPT_MARK = "="
+
+
+def concept_term(name: str) -> str:
+    """How a concept is spelt among the terms of an index."""
+    return CONCEPT_MARK + name
 
 
 class Meaning(NamedTuple):

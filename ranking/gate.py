@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from indexer.plugin import Plugin
-from indexer.trust import Trust, defects, is_low_risk
+from indexer.registry.plugin import Plugin
+from indexer.registry.trust import Trust, defects, is_low_risk
 from lexicon.message import Message
 
 

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from indexer.index import Index
-from indexer.query import Need
-from indexer.schema import FIELDS, FREQUENCIES, HINTED_CODE
+from indexer.storage.index import Index
+from indexer.storage.schema import FIELDS, FREQUENCIES, HINTED_CODE
+from ranking.query.reading import Need
 
 SATURATION = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
 _CACHED_SCORES = 1_000_000

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from indexer.index import Index
-from indexer.query import Query
+from indexer.storage.index import Index
+from ranking.query.reading import Query
 
 Scores = Mapping[int, float]  # by document number
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from advisor.results import SearchResult
-from indexer.printable import one_line
-from indexer.query import Need, Query
-from indexer.schema import CONCEPT_MARK
 from lexicon.message import Message
+from lexicon.phrasebook import CONCEPT_MARK
+from lexicon.printable import one_line
+from ranking.query.reading import Need, Query
 
 
 def lines(result: SearchResult) -> Iterator[str]:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from advisor.cards import wording
 from advisor.cards.width import shorten
 from advisor.results import Hit, SearchResult
-from indexer.plugin import Plugin
-from indexer.printable import one_line
+from indexer.registry.plugin import Plugin
 from lexicon.message import Language, Message
+from lexicon.printable import one_line
 
 # In columns, which follow tokens more closely than characters do: a Chinese character counts twice.
 _LONG, _SHORT, _NAME = 240, 120, 40

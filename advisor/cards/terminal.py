@@ -8,7 +8,7 @@ from click import style, unstyle
 from advisor.cards import wording
 from advisor.cards.width import shorten, width, wrap
 from advisor.results import Hit, SearchResult
-from indexer.plugin import Plugin
+from indexer.registry.plugin import Plugin
 from lexicon.message import Language, Message
 
 _INDENT = "  "

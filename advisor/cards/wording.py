@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from advisor.version import __version__
-from indexer.plugin import Plugin
+from indexer.registry.plugin import Plugin
 from lexicon.message import Message
 
 BEST_MATCH = Message("Best match", "最佳匹配")

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from indexer.printable import one_line
 from lexicon.message import Language, Message
+from lexicon.printable import one_line
 
 if TYPE_CHECKING:
     from advisor.facade import Advisor

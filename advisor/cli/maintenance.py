@@ -42,7 +42,7 @@ def config() -> None:
 def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
     from advisor.host.attachment import describe_attachment
     from advisor.notices import describe_age
-    from indexer.source import public_name
+    from indexer.cache.source import public_name
 
     store, paths = advisor.store, advisor.paths
     manifest = store.manifest()

@@ -15,7 +15,7 @@ from advisor.host.patch_text import Js, Row, inserted_rows, with_rows, without_r
 from advisor.host.profile import RUNNING_PROFILE_VARIABLE, dsh_home
 from advisor.host.yaml_nodes import child, text_at
 from advisor.paths import HOME_VARIABLE, Paths
-from indexer.atomic import write_atomically
+from indexer.cache.atomic import write_atomically
 from lexicon.message import AdvisorError
 
 PATCH_NAME = "cordis.patch.yml"

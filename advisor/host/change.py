@@ -10,10 +10,10 @@ from advisor.host.dsh import Dsh
 from advisor.host.naming import Resolved, resolve
 from advisor.host.profile import Profile, package_of, running_profile
 from advisor.notices import describe_age
-from indexer.names import exact_name, unpinned
-from indexer.printable import one_line
-from indexer.targets import CORE_PACKAGES, install_command, is_target, npm_package, shell_word
+from indexer.registry.names import exact_name, unpinned
+from indexer.registry.targets import CORE_PACKAGES, install_command, is_target, npm_package, shell_word
 from lexicon.message import AdvisorError, Message, joined
+from lexicon.printable import one_line
 
 Action = Literal["install", "remove"]
 

@@ -4,9 +4,9 @@ import re
 
 from advisor.host.change import Change, command_for
 from advisor.host.dsh import TIMEOUT_SECONDS, Outcome
-from indexer.printable import one_line
-from indexer.targets import npm_package
+from indexer.registry.targets import npm_package
 from lexicon.message import Message
+from lexicon.printable import one_line
 
 _IGNORED_BUILDS = r"Ignored build scripts: ([\w@./:+#&, -]+)"
 _GIT_BUILD_KEY = r"""allowBuilds:\s+["']?([\w@./:+#&-]{1,400})["']?: true"""

@@ -11,8 +11,8 @@ from advisor.host import diagnosis
 from advisor.host.change import Change, command_for
 from advisor.host.load_check import load_failure
 from advisor.host.profile import package_of
-from indexer.atomic import write_atomically
-from indexer.targets import CORE_PACKAGES
+from indexer.cache.atomic import write_atomically
+from indexer.registry.targets import CORE_PACKAGES
 from lexicon.message import AdvisorError, Message
 
 _PNPM_FILES = ("package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml")

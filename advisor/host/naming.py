@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from indexer.names import exact_name, spelled_target
-from indexer.plugin import Plugin
-from indexer.printable import one_line
-from indexer.targets import is_target
+from indexer.registry.names import exact_name, spelled_target
+from indexer.registry.plugin import Plugin
+from indexer.registry.targets import is_target
 from lexicon.message import AdvisorError
+from lexicon.printable import one_line
 
 Find = Callable[[str], list[Plugin]]  # Advisor.find
 

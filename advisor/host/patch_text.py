@@ -9,8 +9,8 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from advisor.host.yaml_nodes import child, compose, items, text_at, with_group_members
-from indexer.printable import one_line
 from lexicon.message import AdvisorError
+from lexicon.printable import one_line
 
 Row = dict[str, Any]
 

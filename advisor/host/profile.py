@@ -7,10 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 
-from indexer.plugin import Plugin
-from indexer.printable import one_line
-from indexer.targets import npm_package
+from indexer.registry.plugin import Plugin
+from indexer.registry.targets import npm_package
 from lexicon.message import AdvisorError
+from lexicon.printable import one_line
 
 DEFAULT_PROFILE = "web"
 STANDARD_PROFILES = ("headless", "web")  # DSH makes these from its templates on first use

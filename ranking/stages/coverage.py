@@ -2,10 +2,10 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from indexer.index import Index
-from indexer.query import Need, Sentence
-from indexer.schema import HINTED_CODE
+from indexer.storage.index import Index
+from indexer.storage.schema import HINTED_CODE
 from ranking.options import check_range
+from ranking.query.reading import Need, Sentence
 from ranking.stage import Ranking, Scores
 
 _JUDGED = 3

@@ -20,7 +20,7 @@ class Feedback:
         check_range(self, "weight", "leaders", "depth")
 
     def apply(self, ranking: Ranking) -> Ranking:
-        top, scores, profiles = ranking.top(self.depth), ranking.scores, ranking.index.profiles
+        top, scores, profiles = ranking.top(self.depth), ranking.scores, ranking.index.concepts
         if len(top) < 3 or (best := scores[top[0]]) <= 0:
             return ranking
         says = {leader: math.exp(_SHARPNESS * (scores[leader] / best - 1)) for leader in top[: self.leaders]}

@@ -1,11 +1,11 @@
 import re
 from dataclasses import dataclass, replace
 
-from indexer.index import Index
-from indexer.names import name_key
-from indexer.query import read_query
+from indexer.registry.names import name_key
+from indexer.storage.index import Index
 from lexicon.text import fold, key_piece, stem, words_and_breaks
 from ranking.options import check_range
+from ranking.query.reading import read_query
 from ranking.stage import Ranking
 
 _ENGLISH_WORD = re.compile(r"(?<![A-Za-z0-9'])[A-Za-z][a-z]+(?![A-Za-z0-9'])|\b[A-Z]{6,}\b")

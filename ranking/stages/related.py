@@ -2,11 +2,11 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from indexer.profiles import FULL_STRENGTH
-from indexer.query import worth_of
-from indexer.schema import concept_term
+from indexer.storage.concepts import FULL_STRENGTH
+from lexicon.phrasebook import concept_term
 from lexicon.text import fragments
 from ranking.options import check_range
+from ranking.query.reading import worth_of
 from ranking.stage import Ranking, Scores
 
 _PART_OF_PHRASE = 0.7
@@ -23,7 +23,7 @@ class Related:
         check_range(self, "weight", "depth")
 
     def apply(self, ranking: Ranking) -> Ranking:
-        offers, profile_of, points = self._offers(ranking), ranking.index.profiles.of, {}
+        offers, profile_of, points = self._offers(ranking), ranking.index.concepts.of, {}
         for document in ranking.top(self.depth) if offers else ():
             concepts, strengths = profile_of(document)
             gains: dict[str, float] = {}
@@ -38,7 +38,7 @@ class Related:
 
     def _offers(self, ranking: Ranking) -> dict[int, list[tuple[str, float, Scores]]]:
         """By concept number: each need it can stand in for, its worth per unit of strength, and the need's scores."""
-        profiles, offers = ranking.index.profiles, defaultdict(list)
+        profiles, offers = ranking.index.concepts, defaultdict(list)
         for need in ranking.query.needs:
             earned = ranking.evidence.get(need.name, {})
             for word in fragments(need.key):

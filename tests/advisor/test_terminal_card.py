@@ -4,7 +4,7 @@ from click import unstyle
 from advisor.cards.terminal import TerminalCard
 from advisor.cards.width import shorten, width, wrap
 from advisor.cards.wording import badges
-from indexer.plugin import Plugin, Security, Verification
+from indexer.registry.plugin import Plugin, Security, Verification
 from tests.support import entry
 
 TEXT = "把窑炉的温度画成曲线，and warns when a firing goes wrong，支持 supercalifragilisticexpialidocious🎨。" * 2

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 from benchmarks.queries import SETS, read_questions
 from benchmarks.recall import recall
 from benchmarks.relevance import Scorecard, answer, name_success, read_run
-from indexer.index import Index
-from indexer.query import read_query
-from indexer.schema import FIELDS
+from indexer.storage.index import Index
+from indexer.storage.schema import FIELDS
 from lexicon.text import is_cjk, words_and_breaks
+from ranking.query.reading import read_query
 from tests.support import open_on, snapshot
 
 QUESTIONS = read_questions(SETS / "snapshot" / "queries.jsonl")

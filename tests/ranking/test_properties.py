@@ -7,9 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from advisor import Advisor, AdvisorError
-from indexer.index import Index
-from indexer.query import read_query
-from indexer.schema import FIELDS, FREQUENCIES
+from indexer.storage.index import Index
+from indexer.storage.schema import FIELDS, FREQUENCIES
+from ranking.query.reading import read_query
 from ranking.scoring import SATURATION
 from ranking.stage import Ranking
 from ranking.stages.keywords import Keywords

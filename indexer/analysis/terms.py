@@ -4,9 +4,8 @@ from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from indexer.analysis import common_chinese_words, make_analyzer, unknown_parts
-from indexer.schema import concept_term
-from lexicon.phrasebook import Phrasebook
+from indexer.analysis.analyzer import common_chinese_words, make_analyzer, unknown_parts
+from lexicon.phrasebook import Phrasebook, concept_term
 from lexicon.text import BREAK, is_cjk, key_piece, words_and_breaks
 
 # What a phrase counts for a concept that it only hints at.

@@ -2,14 +2,13 @@
 
 import math
 
-FORMAT = 1  # raise it with any change to what an index holds; old ones then rebuild themselves
+FORMAT = 2  # raise it with any change to what an index holds; old ones then rebuild themselves
 FIELDS = ("name", "topics", "description")
-CONCEPT_MARK = "="
 
 PHRASEBOOK_FILE = "phrasebook.marshal"
 WORDS_FILE = "words.trie"
 NAMES_FILE = "names.trie"
-PROFILES_FILE = "profiles.bin"
+CONCEPTS_FILE = "concepts.bin"
 TABLES_FILE = "tables.marshal"
 SPELLINGS_FILE = "spellings.marshal"
 
@@ -18,10 +17,6 @@ _STEPS_PER_DOUBLING = 5
 _CODE_OF_ONE = 20
 HINTED_CODE = 32  # added where a concept is only hinted at
 FREQUENCIES = [2 ** ((code - _CODE_OF_ONE) / _STEPS_PER_DOUBLING) for code in range(HINTED_CODE)] * 2
-
-
-def concept_term(name: str) -> str:
-    return CONCEPT_MARK + name
 
 
 def frequency_code(frequency: float) -> int:

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 import pytest
 
-from indexer import fetch as fetching
-from indexer.feed import FeedError
-from indexer.source import locate, public_name
+from indexer.cache import fetch as fetching
+from indexer.cache.source import locate, public_name
+from indexer.registry.feed import FeedError
 from tests.support import serve
 
 BODY = b'{"plugins": []}' * 100

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import httpx
 
-from indexer.feed import FeedError
-from indexer.source import is_url, public_name
+from indexer.cache.source import is_url, public_name
+from indexer.registry.feed import FeedError
 
 MAX_FEED_BYTES = 200_000_000  # after decompression
 MAX_REDIRECTS = 10

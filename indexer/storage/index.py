@@ -11,11 +11,11 @@ import marisa_trie
 from whoosh.filedb.filestore import FileStorage
 from whoosh.index import TOC
 
-from indexer import schema
-from indexer.codec import NO_POSTINGS, Postings, map_file
-from indexer.names import name_key
-from indexer.plugin import Plugin
-from indexer.profiles import Profiles, rarity
+from indexer.registry.names import name_key
+from indexer.registry.plugin import Plugin
+from indexer.storage import schema
+from indexer.storage.codec import NO_POSTINGS, Postings, map_file
+from indexer.storage.concepts import Concepts, rarity
 from lexicon.phrasebook import Phrasebook
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ class Index:
         self.stars = array("I", tables["stars"])
         self.trust_codes: bytes = tables["trust"]  # places in trust.TRUSTS
         self.description_lengths: bytes = tables["lengths"]  # in words, up to 255
-        self.profiles = Profiles(memoryview(map_file(folder / schema.PROFILES_FILE)), *tables["profiles"])
+        self.concepts = Concepts(memoryview(map_file(folder / schema.CONCEPTS_FILE)), *tables["concepts"])
         self.phrasebook = Phrasebook(memoryview(map_file(folder / schema.PHRASEBOOK_FILE)))
         self.chinese_words = marisa_trie.Trie().frombytes((folder / schema.WORDS_FILE).read_bytes())
         self.postings = lru_cache(maxsize=30_000)(self._read_postings)
@@ -65,8 +65,8 @@ class Index:
         return sorted(document for (document,) in self._names.get(key, ())) if key.isprintable() else []
 
     def rarity(self, term: str) -> float:
-        if (number := self.profiles.number_of.get(term)) is not None:
-            return self.profiles.rarities[number]
+        if (number := self.concepts.number_of.get(term)) is not None:
+            return self.concepts.rarities[number]
         return rarity(max([len(self.postings(field, term)[1]) for field in schema.FIELDS]), len(self.stars))
 
     def has_term(self, term: str) -> bool:

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from indexer.plugin import Plugin
-from indexer.trust import is_low_risk
+from indexer.registry.plugin import Plugin
+from indexer.registry.trust import is_low_risk
 
 
 def share_verdicts(plugins: list[Plugin]) -> list[Plugin]:

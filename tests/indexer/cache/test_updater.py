@@ -8,8 +8,8 @@ import stat
 import pytest
 
 from advisor import Advisor, AdvisorError, background
-from indexer import atomic
-from indexer.atomic import write_atomically
+from indexer.cache import atomic
+from indexer.cache.atomic import write_atomically
 from tests.support import entry, feed_bytes, ids, serve
 
 SHOT = entry("shot", "Takes a screenshot")
@@ -121,7 +121,7 @@ def test_a_damaged_saved_feed_is_fetched_again(advisor_of):
 
 def test_a_saved_feed_of_format_1_opens(home, monkeypatch):
     monkeypatch.setenv("PLUGIN_ADVISOR_INDEX_URL", "http://127.0.0.1:1/feed.json")
-    monkeypatch.setattr("indexer.updater.fetch", lambda *_: pytest.fail("fetched"))
+    monkeypatch.setattr("indexer.cache.updater.fetch", lambda *_: pytest.fail("fetched"))
     (home / "cache").mkdir(mode=0o700)
     (home / "cache" / "saved-feed").write_bytes(FORMAT_1)
     with Advisor.open() as advisor:

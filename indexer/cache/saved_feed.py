@@ -8,8 +8,8 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.atomic import PRIVATE, write_atomically
-from indexer.manifest import Origin
+from indexer.cache.atomic import PRIVATE, write_atomically
+from indexer.cache.manifest import Origin
 
 _FORMAT = 1
 

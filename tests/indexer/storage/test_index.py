@@ -2,10 +2,10 @@ import pytest
 from whoosh import index as whoosh_index
 from whoosh.qparser import QueryParser
 
-from indexer.analysis import make_analyzer
-from indexer.plugin import Plugin
-from indexer.targets import install_command, is_target, target_in
-from indexer.terms import TermExtractor
+from indexer.analysis.analyzer import make_analyzer
+from indexer.analysis.terms import TermExtractor
+from indexer.registry.plugin import Plugin
+from indexer.registry.targets import install_command, is_target, target_in
 from lexicon.compile import compile_lexicon
 from lexicon.rows import Concept
 from tests.support import entry

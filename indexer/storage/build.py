@@ -12,14 +12,14 @@ import marisa_trie
 from whoosh import columns, fields, formats
 from whoosh.filedb.filestore import FileStorage
 
-from indexer import schema
-from indexer.analysis import make_analyzer
-from indexer.codec import ArrayCodec
-from indexer.names import names_of
-from indexer.plugin import Plugin
-from indexer.profiles import ProfileWriter
-from indexer.terms import TermExtractor, Terms
-from indexer.trust import TRUSTS, trust_of
+from indexer.analysis.analyzer import make_analyzer
+from indexer.analysis.terms import TermExtractor, Terms
+from indexer.registry.names import names_of
+from indexer.registry.plugin import Plugin
+from indexer.registry.trust import TRUSTS, trust_of
+from indexer.storage import schema
+from indexer.storage.codec import ArrayCodec
+from indexer.storage.concepts import ConceptWriter
 from lexicon.phrasebook import Phrasebook
 
 _TRUST_CODES = {trust: code for code, trust in enumerate(TRUSTS)}
@@ -68,13 +68,13 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
     rows = fields.COLUMN(columns.VarBytesColumn(write_offsets_cutoff=0))
     whoosh_schema = fields.Schema(plugin=rows, **dict.fromkeys(gathered, text_field))
     writer = FileStorage(str(folder)).create_index(whoosh_schema).writer(codec=ArrayCodec(), compound=False)
-    profiles, lengths = ProfileWriter(), bytearray()
+    concepts, lengths = ConceptWriter(), bytearray()
     for document, plugin in enumerate(plugins):
         if document % 500 == 0:
             progress(f"Indexing: {document:,} of {len(plugins):,}")
         name, description = extractor.extract(plugin.bare_name), extractor.extract(plugin.description)
         gathered["topics"].add(document, extract_topics(", ".join(plugin.topics)))
-        profiles.add(
+        concepts.add(
             (gathered["name"].add(document, name), name),
             (gathered["description"].add(document, description), description),
         )
@@ -93,7 +93,7 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
         "trust": bytes(_TRUST_CODES[trust_of(plugin)] for plugin in plugins),
         "topic_terms": topic_terms,
         "lengths": bytes(lengths),
-        "profiles": profiles.write(folder / schema.PROFILES_FILE),
+        "concepts": concepts.write(folder / schema.CONCEPTS_FILE),
     }
     (folder / schema.TABLES_FILE).write_bytes(marshal.dumps(tables))
     _write_vocabularies(plugins, phrasebook, extractor, folder)

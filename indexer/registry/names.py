@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from indexer.plugin import Plugin
-from indexer.targets import github_repository, npm_package, target_in
+from indexer.registry.plugin import Plugin
+from indexer.registry.targets import github_repository, npm_package, target_in
 
 _GITHUB_PAGE = r"(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/#?]+?)(?:\.git)?(?:[/#?].*)?"
 

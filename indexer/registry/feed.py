@@ -5,12 +5,12 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from indexer.plugin import Plugin, Security, Verification
-from indexer.printable import one_line
-from indexer.renames import merge_renamed
-from indexer.targets import github_repository, target_in
-from indexer.twins import share_verdicts
+from indexer.registry.plugin import Plugin, Security, Verification
+from indexer.registry.renames import merge_renamed
+from indexer.registry.targets import github_repository, target_in
+from indexer.registry.twins import share_verdicts
 from lexicon.message import AdvisorError
+from lexicon.printable import one_line
 from lexicon.textfile import decode
 
 MAX_ENTRIES = 1_000_000

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.schema import FORMAT
+from indexer.storage.schema import FORMAT
 from lexicon.files import curated_checksum
 
 STARTER = "built-in starter list"

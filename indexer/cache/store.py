@@ -6,9 +6,9 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from indexer.manifest import Manifest, recipe
-from indexer.printable import one_line
+from indexer.cache.manifest import Manifest, recipe
 from lexicon.message import AdvisorError
+from lexicon.printable import one_line
 from lexicon.textfile import read_text
 
 PAUSE_SECONDS = 600

@@ -12,14 +12,14 @@ from typing import NamedTuple
 
 import filelock
 
-from indexer.atomic import PARTIAL_SUFFIX, PRIVATE, flush_to_disk, write_atomically
-from indexer.build import build_index
-from indexer.feed import Feed, FeedError, parse_feed
-from indexer.fetch import fetch
-from indexer.manifest import STARTER, Manifest, Origin, describe_files, recipe
-from indexer.saved_feed import SavedFeed, digest_of
-from indexer.source import public_name
-from indexer.store import Store
+from indexer.cache.atomic import PARTIAL_SUFFIX, PRIVATE, flush_to_disk, write_atomically
+from indexer.cache.fetch import fetch
+from indexer.cache.manifest import STARTER, Manifest, Origin, describe_files, recipe
+from indexer.cache.saved_feed import SavedFeed, digest_of
+from indexer.cache.source import public_name
+from indexer.cache.store import Store
+from indexer.registry.feed import Feed, FeedError, parse_feed
+from indexer.storage.build import build_index
 from lexicon.compile import compile_lexicon
 from lexicon.message import AdvisorError
 from lexicon.rows import parse_concepts

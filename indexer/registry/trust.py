@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from indexer.plugin import Plugin
-from indexer.targets import CORE_BUNDLES, CORE_PACKAGES, npm_package
+from indexer.registry.plugin import Plugin
+from indexer.registry.targets import CORE_BUNDLES, CORE_PACKAGES, npm_package
 from lexicon.message import Message
 
 _ALIVE = ("", "renamed", "merged", "topic-removed")

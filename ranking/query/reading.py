@@ -5,13 +5,13 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from indexer.analysis import bigrams
-from indexer.index import Index
-from indexer.names import unpinned
-from indexer.schema import concept_term
-from indexer.segments import Span, segment
+from indexer.analysis.analyzer import bigrams
+from indexer.registry.names import unpinned
+from indexer.storage.index import Index
+from lexicon.phrasebook import concept_term
 from lexicon.requests import without_request
 from lexicon.text import BREAK, is_cjk
+from ranking.query.segments import Span, segment
 
 _NAME_IN_SENTENCE = r"(?a)(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w"
 _CHARACTERS_AROUND_NAME = 20

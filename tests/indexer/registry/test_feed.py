@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from indexer import feed
-from indexer.feed import FeedError, parse_feed
+from indexer.registry import feed
+from indexer.registry.feed import FeedError, parse_feed
 from tests.support import entry, feed_bytes
 
 CHINESE = "把截图里的文字识别出来，再翻译成英文"

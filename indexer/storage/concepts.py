@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from indexer.terms import Terms
+    from indexer.analysis.terms import Terms
 
 FULL_STRENGTH = 255
 
@@ -20,7 +20,7 @@ def rarity(count: float, total: int) -> float:
     return math.log(1 + (total - count + 0.5) / (count + 0.5))
 
 
-class ProfileWriter:
+class ConceptWriter:
     def __init__(self) -> None:
         self._number_of: dict[str, int] = {}
         self._named = Counter[str]()
@@ -39,7 +39,7 @@ class ProfileWriter:
         self._offsets.append(len(self._numbers))
 
     def write(self, file: Path) -> tuple[Any, ...]:
-        """Returns the rest of what `Profiles` takes."""
+        """Returns the rest of what `Concepts` takes."""
         total = len(self._offsets) - 1
         present = Counter(self._numbers)
         # Where a concept is only hinted at, that does little to make it commoner.
@@ -53,7 +53,7 @@ class ProfileWriter:
         return total, list(self._number_of), rarities
 
 
-class Profiles:
+class Concepts:
     """Concepts are numbered. As a vector, a plugin has rarity times strength for each, and its length is in `norms`."""
 
     def __init__(self, data: memoryview, total: int, terms: list[str], rarities: list[float]) -> None:

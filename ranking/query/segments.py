@@ -3,8 +3,8 @@
 from itertools import accumulate
 from typing import NamedTuple
 
-from indexer.analysis import unknown_parts
-from indexer.index import Index
+from indexer.analysis.analyzer import unknown_parts
+from indexer.storage.index import Index
 from lexicon.phrasebook import LONGEST_KEY, Meaning
 from lexicon.text import is_cjk, is_versioned, key_piece, stem, words_and_breaks
 

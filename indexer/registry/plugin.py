@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from indexer.targets import install_command
+from indexer.registry.targets import install_command
 
 
 class Verification(NamedTuple):

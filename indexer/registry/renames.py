@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from indexer.names import names_of
-from indexer.plugin import Plugin
+from indexer.registry.names import names_of
+from indexer.registry.plugin import Plugin
 
 
 def merge_renamed(plugins: dict[str, Plugin], renamed_to: dict[str, str]) -> list[Plugin]:

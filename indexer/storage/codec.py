@@ -14,7 +14,7 @@ from whoosh.filedb.structfile import StructFile
 from whoosh.matching import ListMatcher
 from whoosh.system import pack_ushort
 
-from indexer.schema import FREQUENCIES
+from indexer.storage.schema import FREQUENCIES
 
 Postings = tuple["array[int]", bytes]  # document numbers, and a frequency code for each
 NO_POSTINGS: Postings = array("I"), b""

@@ -1,0 +1,1 @@
+"""Fetching, saved feeds, refreshing, and switching between builds."""

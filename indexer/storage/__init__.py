@@ -1,0 +1,1 @@
+"""The Whoosh schema and codec, and building and reading an index."""
