@@ -17,6 +17,7 @@ from advisor.settings import Settings
 from indexer.cache.manifest import Manifest
 from indexer.cache.source import locate
 from indexer.cache.store import Store
+from indexer.registry.identity import Identity
 from indexer.registry.plugin import Plugin
 from indexer.registry.trust import TRUSTS
 from indexer.storage.index import Index
@@ -98,6 +99,10 @@ class Advisor:
         with self._lock:
             index, _ = self._live.get()
             return [index.plugin(document) for document in index.named(name)]
+
+    def listed(self, identity: Identity | None) -> list[Plugin]:
+        """The entries for this code, under its present name or a former one. They all carry the same verdict."""
+        return [plugin for plugin in self.find(identity) if identity in plugin.identities] if identity else []
 
     def manifest(self) -> Manifest:
         """Of the index in use, which is built first if there is none."""

@@ -12,6 +12,7 @@ _GITHUB_PAGE = r"(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/#?]+?)(?:\.git)?(
 def names_of(plugin: Plugin) -> list[str]:
     """Its id, name, `owner/repo`, target, npm package and detail page, as `name_key` spells them."""
     names = [plugin.id, plugin.name, plugin.bare_name, plugin.repository, plugin.url, *plugin.former_names]
+    names += plugin.identities
     if target := plugin.install_target:
         names += [target, exact_name(target), npm_package(target) or ""]
     return list(dict.fromkeys(filter(None, map(_spelling, names))))

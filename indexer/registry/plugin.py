@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from indexer.registry.identity import Identity, identity_of
 from indexer.registry.targets import install_command
 
 
@@ -27,6 +28,7 @@ class Plugin(NamedTuple):
     kind: str = ""  # empty for a real plugin
     health: str = ""  # the feed's repoHealth.status
     former_names: tuple[str, ...] = ()  # of entries for this repository before it was renamed
+    aliases: tuple[Identity, ...] = ()  # other identities of the same code, as before or after a rename
     unchecked: bool = False  # from the starter list
     verification: Verification = Verification()
     security: Security = Security()
@@ -38,6 +40,15 @@ class Plugin(NamedTuple):
     @classmethod
     def from_row(cls, row: tuple[Any, ...]) -> "Plugin":
         return cls._make((*row[:-2], Verification(*row[-2]), Security(*row[-1])))
+
+    @property
+    def identity(self) -> Identity | None:
+        return identity_of(self.install_target) if self.install_target else None
+
+    @property
+    def identities(self) -> tuple[Identity, ...]:
+        """A target or an installed package is this plugin if its identity is among these."""
+        return (identity, *self.aliases) if (identity := self.identity) else self.aliases
 
     @property
     def bare_name(self) -> str:
