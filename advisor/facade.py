@@ -1,10 +1,9 @@
 """The one object behind the CLI, the agent tool and the benchmarks."""
 
-import heapq
 import os
 import threading
 from collections.abc import Callable, Iterable
-from itertools import compress, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -77,12 +76,10 @@ class Advisor:
         with self._lock:
             index, manifest = self._live.get()
             admitted = self._admitted(index, include_all or manifest.is_starter)
-            start = Ranking(index, read_query(query, tuple(filter(None, keywords)), index), limit, admitted)
-            if start.query.is_empty:
-                history, held_back = [_most_starred(start)], admitted.count(0)
-            else:
-                history = self.settings.ranking.run(start)
-                held_back = len(history[-1].withheld)
+            plan = self.settings.ranking
+            read = read_query(query, tuple(filter(None, keywords)), index, plan.weights)
+            history = plan.pipeline.run(Ranking(index, read, limit, admitted, plan.weights))
+            held_back = max(history[-1].held_back, len(history[-1].withheld))
             hits = [self._hit(document, history, explain) for document in history[-1].top(limit)]
             named_but_held = [document for document in history[-1].query.named if not admitted[document]]
             withheld = [index.plugin(document) for document in named_but_held[:_NAMED_NOTICES]]
@@ -154,8 +151,8 @@ class Advisor:
         plugin = final.index.plugin(document)
         explanation: tuple[tuple[str, float], ...] = ()
         if explain and not final.query.is_empty:
-            scores = [0.0, *(ranking.scores.get(document, 0.0) for ranking in history)]
-            steps = zip(self.settings.ranking.steps, pairwise(scores), strict=True)
+            scores = [ranking.scores.get(document, 0.0) for ranking in history]
+            steps = zip(self.settings.ranking.pipeline.steps, pairwise(scores), strict=True)
             explanation = tuple((step.name, after - before) for step, (before, after) in steps)
         return Hit(plugin, final.scores[document], tuple(self.settings.gate.objections(plugin)), explanation)
 
@@ -168,9 +165,3 @@ def _check_request(query: str, keywords: list[str], limit: int) -> None:
         )
     if limit < 1:
         raise AdvisorError(f"The limit is {limit}. It must be at least 1.")
-
-
-def _most_starred(start: Ranking) -> Ranking:
-    stars = start.index.stars
-    best = heapq.nlargest(start.limit, compress(range(len(stars)), start.admitted), key=stars.__getitem__)
-    return start.with_scores({document: float(stars[document]) for document in best})

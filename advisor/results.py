@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from indexer.registry.plugin import Plugin
 from lexicon.message import Language, Message
-from ranking.query.reading import Query
+from ranking.query.model import Query
 
 
 class Hit(NamedTuple):

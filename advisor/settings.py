@@ -1,6 +1,5 @@
 """The settings in force: defaults, then config.toml, then the environment."""
 
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -12,10 +11,11 @@ from indexer.cache.source import locate
 from lexicon.textfile import read_text
 from ranking.gate import Gate
 from ranking.options import ConfigError, check_options, check_range
-from ranking.pipeline import Pipeline
+from ranking.plan import Plan
 
 MAX_LIMIT = 10_000
 _PREFIX = "PLUGIN_ADVISOR_"
+_PLAN_KEYS = ("ranking", "stages", "weights")
 _BOOLEANS = {
     "true": True,
     "1": True,
@@ -38,7 +38,7 @@ class Settings:
     min_verification_level: int = 5
     require_low_risk: bool = True
     dsh_command: str = ""
-    ranking: Pipeline = field(default_factory=Pipeline.default)
+    ranking: Plan = field(default_factory=Plan)
 
     def __post_init__(self) -> None:
         check_range(self, "max_results", low=1, high=MAX_LIMIT)
@@ -60,22 +60,24 @@ class Settings:
         return Gate(self.min_verification_level, self.require_low_risk)
 
     def to_toml(self) -> str:
-        top = _toml_table({key: getattr(self, key) for key in _TYPES if key != "ranking"})
-        return "\n\n".join([top, *(f"[[ranking]]\n{_toml_table(table)}" for table in self.ranking.to_config())])
+        from advisor.config_text import plan_tables, toml_lines
+
+        top = toml_lines({key: getattr(self, key) for key in _TYPES if key != "ranking"})
+        return "\n\n".join(["\n".join(top), *plan_tables(self.ranking)])
 
     def _updated(self, table: Mapping[str, Any], origin: str, folder: Path) -> "Settings":
         values = {_SPELLINGS.get(key, key): value for key, value in table.items()}
         try:
             if len(values) < len(table):
                 raise ConfigError("a key is set twice, in camelCase and in snake_case. Keep one.")
-            check_options(values, _TYPES, "key")
+            check_options(values, _TYPES | dict.fromkeys(_PLAN_KEYS), "key")
             if "index_url" in values:
                 # In double quotes, TOML reads the \t of C:\temp as a tab.
                 if not values["index_url"].strip() or min(values["index_url"].strip()) < " ":
                     raise ConfigError("index_url must be a URL or a path. Put a Windows path in 'single quotes'.")
                 values["index_url"] = locate(values["index_url"], folder)
-            if "ranking" in values:
-                values["ranking"] = _pipeline(values["ranking"])
+            if tables := {key: values.pop(key) for key in _PLAN_KEYS if key in values}:
+                values["ranking"] = _plan(tables)
             return replace(self, **values)
         except ConfigError as error:
             raise ConfigError(f"{origin}: {error}") from error
@@ -99,31 +101,27 @@ def _read_toml(file: Path) -> dict[str, Any]:
         ) from error
 
 
-def _pipeline(tables: Any) -> Pipeline:
+def _plan(config: Mapping[str, Any]) -> Plan:
     try:
-        return Pipeline.from_config(tables)
+        return Plan.from_config(config)
     except ConfigError as error:
         # A line added at the end of the file lands in the last table.
-        last = tables[-1] if isinstance(tables, list) and tables else None
-        for key in last if isinstance(last, dict) else ():
+        for key in _keys_within(list(config.values())):
             if key in _TYPES or key in _SPELLINGS:
-                raise ConfigError(f"{key} is inside a [[ranking]] table. Move it above the first one.") from error
+                raise ConfigError(
+                    f"{key} is inside a [table]. Move it above the first one.",
+                    f"{key} 写在了某个 [表] 里面。请把它移到第一个表之前。",
+                ) from error
         raise
+
+
+def _keys_within(value: object) -> list[str]:
+    if isinstance(value, dict):
+        return [*value, *_keys_within(list(value.values()))]
+    return [key for item in value for key in _keys_within(item)] if isinstance(value, list) else []
 
 
 def _from_text(text: str, kind: object) -> object:
     if kind is bool:
         return _BOOLEANS.get(text.lower(), text)
     return int(text) if kind is int and re.fullmatch(r"-?\d{1,30}", text) else text
-
-
-def _toml_table(table: Mapping[str, Any]) -> str:
-    return "\n".join(f"{key} = {_toml_value(value)}" for key, value in table.items() if value is not None)
-
-
-def _toml_value(value: object) -> str:
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_toml_value(key)} = {_toml_value(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_toml_value, value)) + "]"
-    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", r"\u007f")

@@ -8,7 +8,7 @@ from typing import Any
 from indexer.analysis.terms import TermExtractor
 from indexer.registry.plugin import Plugin
 from lexicon.compile import compile_lexicon
-from ranking.query.reading import Query
+from ranking.query.model import Query
 
 Search = Callable[[str, list[str]], object]  # given the query's text and its terms
 

@@ -14,7 +14,7 @@ from benchmarks.queries import EXISTING_FILE, SETS, Question, read_questions
 from benchmarks.relevance import MEASURES, Scorecard, answer, name_success, read_run
 from benchmarks.report import print_table, save_chart
 from indexer.cache.updater import STARTER_FILE
-from ranking.pipeline import Pipeline
+from ranking.plan import DEFAULT_ORDER, Plan
 
 _WITH_KEYWORDS = " + keywords"
 
@@ -86,10 +86,9 @@ def _systems(configs: tuple[Path, ...], ablate: bool) -> Iterator[tuple[str, Set
     default = Settings()
     yield "default", default
     yield from ((str(file.name), Settings.load(file)) for file in configs)
-    for step in default.ranking.steps if ablate else ():
-        if step.name != "keywords":  # without it nothing matches
-            others = tuple(other for other in default.ranking.steps if other is not step)
-            yield f"no {step.name}", replace(default, ranking=Pipeline(others))
+    for name in DEFAULT_ORDER if ablate else ():
+        if name != "keywords":  # without it nothing matches
+            yield f"no {name}", replace(default, ranking=Plan(changes={name: {"enabled": False}}))
 
 
 def _print_scores(cards: dict[str, Scorecard], questions: list[Question]) -> None:

@@ -1,104 +1,65 @@
-"""An ordered list of stages, made from `[[ranking]]` in config."""
+"""Running stages in phases: rewrite the query, retrieve, filter, score, decide."""
 
-import pkgutil
-from dataclasses import fields, is_dataclass, replace
-from typing import Any, NamedTuple, get_type_hints
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from lexicon.message import AdvisorError
-from ranking.options import ConfigError, check_options
-from ranking.stage import Ranking, Stage
-from ranking.stages import BUILT_IN
+from ranking.stage import PHASES, Phase, Ranking, Stage
 
-ENTRY_POINT_GROUP = "plugin_advisor.stages"
+_DEEPENING = 4
 
 
 class Step(NamedTuple):
     name: str
     stage: Stage
+    phase: Phase
 
-    def apply(self, ranking: Ranking) -> Ranking:
-        if self.name in BUILT_IN:
-            return self.stage.apply(ranking)
+    def apply(self, before: Ranking) -> Ranking:
         try:
-            after = self.stage.apply(ranking)
-            # Through the gate again: nobody's stage can show a plugin that fails it.
-            return replace(after, scores={}, admitted=ranking.admitted).with_added(after.scores)
+            after = self.stage.apply(before)
+            if after is before:
+                return after
+            if after.admitted is not before.admitted or not all(map(before.admitted.__getitem__, after.scores)):
+                after = after.changed(scores={}, admitted=before.admitted).with_added(after.scores)  # gated again
         except Exception as error:
             raise AdvisorError(
-                f"The stage {self.name!r} failed ({error!r}). Fix it, or take it out of config."
+                f"The stage {self.name!r} failed ({error!r}). Fix it, or take it out of config.",
+                f"排序阶段 {self.name!r} 出错（{error!r}）。请修复它，或从配置中去掉。",
             ) from error
-
-
-class Pipeline(NamedTuple):
-    steps: tuple[Step, ...]
-
-    @classmethod
-    def default(cls) -> "Pipeline":
-        return cls(tuple(Step(name, _stage_class(name)()) for name in BUILT_IN))
-
-    @classmethod
-    def from_config(cls, tables: object) -> "Pipeline":
-        if not (isinstance(tables, list) and tables and all(isinstance(table, dict) for table in tables)):
-            raise ConfigError("ranking must be one or more [[ranking]] tables, with double brackets.")
-        steps = tuple(map(_step, tables))
-        if all(step.name in BUILT_IN and step.name != "keywords" for step in steps):
-            raise ConfigError(
-                '[[ranking]] replaces the default list, and no stage in it finds matches. Add stage = "keywords".'
+        if after.query is not before.query and self.phase != "rewrite":
+            raise AdvisorError(
+                f'The stage {self.name!r} changes the query too late. List it first, or give it phase = "rewrite".',
+                f'排序阶段 {self.name!r} 修改查询的时机太晚。请把它列在最前面，或为它设置 phase = "rewrite"。',
             )
-        return cls(steps)
+        if self.phase == "retrieve" and after.evidence is before.evidence:
+            found = {document for document, _ in after.scores.items() - before.scores.items()}
+            return after.changed(vouched=after.vouched | found)
+        return after
 
-    def to_config(self) -> list[dict[str, Any]]:
-        return [
-            {"stage": name} | {option: getattr(stage, option) for option in _option_names(stage)}
-            for name, stage in self.steps
-        ]
+
+class Pipeline:
+    def __init__(self, steps: Iterable[Step]) -> None:
+        """Within a phase, the steps keep their order."""
+        self.steps = tuple(sorted(steps, key=lambda step: PHASES.index(step.phase)))
+        self._phases = [[step for step in self.steps if step.phase == phase] for phase in PHASES]
 
     def run(self, start: Ranking) -> list[Ranking]:
-        """The ranking after each step. If a stage rewrites the query, the stages before it run again on the new one."""
-        history: list[Ranking] = []
-        may_restart = True
-        while len(history) < len(self.steps):
-            before = history[-1] if history else start
-            after = self.steps[len(history)].apply(before)
-            if after.query is not before.query and history and may_restart:
-                start, history, may_restart = replace(start, query=after.query), [], False
-            else:
-                history.append(after)
-        return history
+        """The ranking before the first step, and after each."""
+        rewriters, retrievers, filters, scorers, deciders = self._phases
+        rewritten = _through(rewriters, [start])
+        history = _through(retrievers, rewritten)
+        wanted = max(start.limit, len(history[-1].scores) // 2)
+        # Retrievers stop early, for speed. For as long as the filters leave too few, they are asked for more.
+        while True:
+            found, history = history[-1], _through(filters, history)
+            reach = _DEEPENING * max(len(found.scores), 1)
+            if len(history[-1].scores) >= wanted or not found.has_more or reach <= found.reach:
+                return _through(scorers + deciders, history)
+            history = _through(retrievers, [*rewritten[:-1], rewritten[-1].changed(reach=reach)])
 
 
-def _step(table: dict[str, Any]) -> Step:
-    options = dict(table)
-    name = options.pop("stage", None)
-    if not isinstance(name, str):
-        raise ConfigError(f'each [[ranking]] needs stage = "…". Valid ones: {", ".join(_all_stages())}.')
-    stage_class = _stage_class(name)
-    try:
-        hints = get_type_hints(stage_class)
-        check_options(options, {option: hints[option] for option in _option_names(stage_class)}, "option")
-        return Step(name, stage_class(**options))
-    except (ConfigError, NameError, TypeError, ValueError) as error:
-        raise ConfigError(f"stage {name!r}: {error}") from error
-
-
-def _option_names(stage: object) -> list[str]:
-    return [field.name for field in fields(stage) if field.init] if is_dataclass(stage) else []
-
-
-def _stage_class(name: str) -> type[Stage]:
-    reference = name if ":" in name else BUILT_IN.get(name) or _all_stages().get(name)
-    if not reference:
-        raise ConfigError(f"unknown stage {name!r}. Valid ones: {', '.join(_all_stages())}, or module:Class.")
-    try:
-        found: type[Stage] = pkgutil.resolve_name(reference)
-    except Exception as error:
-        raise ConfigError(f"can't load the stage {name!r} ({error}). Install it beside plugin-advisor.") from error
-    if not (isinstance(found, type) and hasattr(found, "apply")):
-        raise ConfigError(f"{name!r} is not a stage. A stage is a class with an apply(ranking) method.")
-    return found
-
-
-def _all_stages() -> dict[str, str]:
-    from importlib.metadata import entry_points  # slow, so only for names that aren't built in
-
-    return BUILT_IN | {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}
+def _through(steps: Sequence[Step], earlier: list[Ranking]) -> list[Ranking]:
+    history = earlier.copy()
+    for step in steps:
+        history.append(step.apply(history[-1]))
+    return history

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from indexer.storage.index import Index
 from indexer.storage.schema import FIELDS, FREQUENCIES, HINTED_CODE
-from ranking.query.reading import Need
+from ranking.query.model import Need
 
 SATURATION = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
 _CACHED_SCORES = 1_000_000

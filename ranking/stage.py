@@ -1,13 +1,16 @@
 """The one data model and the one protocol of ranking."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, get_args
 
 from indexer.storage.index import Index
-from ranking.query.reading import Query
+from ranking.query.model import Query
+from ranking.weights import Weights
 
 Scores = Mapping[int, float]  # by document number
+Phase = Literal["rewrite", "retrieve", "filter", "score", "decide"]
+PHASES: tuple[Phase, ...] = get_args(Phase)
 
 
 @dataclass(frozen=True)
@@ -18,25 +21,33 @@ class Ranking:
     query: Query
     limit: int  # how many results were asked for
     admitted: bytes  # by document number: does it pass the gate?
+    weights: Weights = field(default_factory=Weights)
     scores: Scores = field(default_factory=dict)  # the matches that pass the gate
-    withheld: Scores = field(default_factory=dict)  # the matches that don't
-    # By need name: what it earned each document that matches it.
+    withheld: Scores = field(default_factory=dict)  # the best of those that don't
+    held_back: int = 0  # how many of those there are in all
+    # By need name: what it earned each of those documents.
     evidence: Mapping[str, Scores] = field(default_factory=dict)
+    vouched: frozenset[int] = frozenset()  # found by a retriever that gives no evidence
+    reach: int = 0  # a retriever hands on at least this many, if it has them
+    has_more: bool = False  # a retriever kept some back
+
+    def changed(self, **fields: Any) -> "Ranking":
+        """As `dataclasses.replace`, at a fifth of the cost."""
+        copy = object.__new__(Ranking)
+        vars(copy).update(vars(self), **fields)
+        return copy
 
     def with_scores(self, scores: Scores) -> "Ranking":
         """Replace the scores. A document that is left out is cut."""
-        return replace(self, scores=scores)
+        return self.changed(scores=scores)
 
     def with_added(self, points: Scores) -> "Ranking":
         """Add points to documents, matched so far or not. The gate decides which are shown."""
-        scores, withheld, admitted = dict(self.scores), self.withheld, self.admitted
-        held = {}
+        scores, withheld, admitted = dict(self.scores), dict(self.withheld), self.admitted
         for document, added in points.items():
-            if admitted[document]:
-                scores[document] = scores.get(document, 0.0) + added
-            else:
-                held[document] = withheld.get(document, 0.0) + added
-        return replace(self, scores=scores, withheld={**withheld, **held} if held else withheld)
+            side = scores if admitted[document] else withheld
+            side[document] = side.get(document, 0.0) + added
+        return self.changed(scores=scores, withheld=withheld)
 
     def top(self, count: int) -> list[int]:
         """The best documents, in order. Equal scores keep the feed's order."""
@@ -44,6 +55,6 @@ class Ranking:
 
 
 class Stage(Protocol):
-    """Usually a frozen dataclass, whose fields are its options in config."""
+    """Usually a frozen dataclass, whose fields are its options in config. A class attribute names its `phase`."""
 
     def apply(self, ranking: Ranking) -> Ranking: ...

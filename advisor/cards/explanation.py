@@ -7,7 +7,7 @@ from advisor.results import SearchResult
 from lexicon.message import Message
 from lexicon.phrasebook import CONCEPT_MARK
 from lexicon.printable import one_line
-from ranking.query.reading import Need, Query
+from ranking.query.model import Need, Query
 
 
 def lines(result: SearchResult) -> Iterator[str]:

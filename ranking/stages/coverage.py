@@ -1,11 +1,11 @@
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from indexer.storage.index import Index
 from indexer.storage.schema import HINTED_CODE
 from ranking.options import check_range
-from ranking.query.reading import Need, Sentence
+from ranking.query.model import Need, Sentence
 from ranking.stage import Ranking, Scores
 
 _JUDGED = 3
@@ -29,6 +29,8 @@ class Coverage:
     It counts words and not their rarity, so it judges a registry of ten as it does a large one.
     """
 
+    phase = "decide"
+
     threshold: float = 1.65  # roughly, in concepts found
 
     def __post_init__(self) -> None:
@@ -37,8 +39,11 @@ class Coverage:
     def apply(self, ranking: Ranking) -> Ranking:
         if not ranking.evidence or self._any_serves(ranking.scores, ranking):
             return ranking
-        withheld = ranking.withheld if self._any_serves(ranking.withheld, ranking) else {}
-        return replace(ranking, scores={}, withheld=withheld)
+        if not self._any_serves(ranking.withheld, ranking):
+            ranking = ranking.changed(withheld={}, held_back=0)
+        # Words are all that it can judge, so what another retriever found stays.
+        judged = set().union(*ranking.evidence.values()) - ranking.vouched
+        return ranking.with_scores({doc: score for doc, score in ranking.scores.items() if doc not in judged})
 
     def _any_serves(self, scores: Scores, ranking: Ranking) -> bool:
         leaders = ranking.with_scores(scores).top(_JUDGED)

@@ -7,6 +7,8 @@ from ranking.stage import Ranking
 class ExactName:
     """Puts first the plugin whose name, `owner/repo`, link or install command was typed or pasted."""
 
+    phase = "decide"
+
     def apply(self, ranking: Ranking) -> Ranking:
         if not (documents := ranking.query.named):
             return ranking

@@ -5,12 +5,12 @@ from operator import mul
 from ranking.options import check_range
 from ranking.stage import Ranking
 
-_SHARPNESS = 7  # a leader at 90% of the best score has half the say
-
 
 @dataclass(frozen=True)
 class Feedback:
     """Raises plugins that resemble the other leaders. Right answers resemble each other, and stray matches don't."""
+
+    phase = "score"
 
     weight: float = 0.5
     leaders: int = 5
@@ -21,9 +21,12 @@ class Feedback:
 
     def apply(self, ranking: Ranking) -> Ranking:
         top, scores, profiles = ranking.top(self.depth), ranking.scores, ranking.index.concepts
-        if len(top) < 3 or (best := scores[top[0]]) <= 0:
+        if ranking.query.is_empty or len(top) < 3 or (best := scores[top[0]]) <= 0:
             return ranking
-        says = {leader: math.exp(_SHARPNESS * (scores[leader] / best - 1)) for leader in top[: self.leaders]}
+        says = {
+            leader: math.exp(ranking.weights.leader_sharpness * (scores[leader] / best - 1))
+            for leader in top[: self.leaders]
+        }
         centre = [0.0] * len(profiles.rarities)
         for leader, say in says.items():
             scale = say / profiles.norms[leader]

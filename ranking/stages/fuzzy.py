@@ -1,5 +1,5 @@
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from indexer.registry.names import name_key
 from indexer.storage.index import Index
@@ -16,6 +16,8 @@ _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 @dataclass(frozen=True)
 class Fuzzy:
     """Rewrites the query where a word is in neither the registry nor the lexicon, but close to one that is."""
+
+    phase = "rewrite"
 
     min_length: int = 4  # shorter words are left alone
     two_edits_from: int = 10  # words this long may be two edits away; others one
@@ -38,8 +40,8 @@ class Fuzzy:
             if not corrections:
                 return ranking
             texts = [_ENGLISH_WORD.sub(lambda word: corrections.get(word[0], word[0]), text) for text in texts]
-        corrected = read_query(texts[0], tuple(texts[1:]), index)
-        return replace(ranking, query=corrected._replace(corrections=tuple(corrections.items())))
+        corrected = read_query(texts[0], tuple(texts[1:]), index, ranking.weights)
+        return ranking.changed(query=corrected._replace(corrections=tuple(corrections.items())))
 
     def _name_meant(self, text: str, index: Index) -> str | None:
         if " " in text or not text.isascii() or len(text) < self.min_length:

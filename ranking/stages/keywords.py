@@ -1,5 +1,5 @@
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import filterfalse
 from typing import Literal
 
@@ -11,6 +11,8 @@ from ranking.stage import Ranking
 @dataclass(frozen=True)
 class Keywords:
     """Finds the plugins that match the query's needs."""
+
+    phase = "retrieve"
 
     scoring: Literal["bm25", "flat"] = "bm25"
     name: float = 1.0
@@ -26,6 +28,8 @@ class Keywords:
 
     def apply(self, ranking: Ranking) -> Ranking:
         index, needs, admitted = ranking.index, ranking.query.needs, ranking.admitted
+        if not needs:
+            return ranking
         weights = FieldWeights(self.name, self.topics, self.description)
         scorer = index.derived(weights, lambda: Scorer(index, weights))
         if self.scoring == "flat":
@@ -36,11 +40,12 @@ class Keywords:
             totals = add_up(evidence, [need.ceiling for need in needs], self.cutoff)
         passing = sorted(filter(admitted.__getitem__, totals), key=totals.__getitem__, reverse=True)
         withheld = {document: totals[document] for document in filterfalse(admitted.__getitem__, totals)}
-        end = max(self.depth, ranking.limit)
+        end = max(self.depth, ranking.limit, ranking.reach)
         while end < len(passing) and totals[passing[end]] == totals[passing[end - 1]]:
             end += 1
-        return replace(
-            ranking,
+        return ranking.changed(
+            has_more=ranking.has_more or end < len(passing),
+            held_back=len(withheld),
             withheld={**ranking.withheld, **withheld},
             evidence={need.name: scores for need, scores in zip(needs, evidence, strict=True)},
         ).with_added({document: totals[document] for document in passing[:end]})

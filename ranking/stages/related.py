@@ -6,7 +6,6 @@ from indexer.storage.concepts import FULL_STRENGTH
 from lexicon.phrasebook import concept_term
 from lexicon.text import fragments
 from ranking.options import check_range
-from ranking.query.reading import worth_of
 from ranking.stage import Ranking, Scores
 
 _PART_OF_PHRASE = 0.7
@@ -15,6 +14,8 @@ _PART_OF_PHRASE = 0.7
 @dataclass(frozen=True)
 class Related:
     """Where a leading plugin lacks one of the needs, credits it for a concept that the need's words lean to."""
+
+    phase = "score"
 
     weight: float = 0.6
     depth: int = 40
@@ -45,6 +46,6 @@ class Related:
                 weight = self.weight * need.weight * (1 if word == need.key else _PART_OF_PHRASE) / FULL_STRENGTH
                 for name, share in ranking.index.phrasebook.leanings(word):
                     if (concept := profiles.number_of.get(concept_term(name))) is not None:
-                        worth = weight * share**0.25 * worth_of(profiles.rarities[concept])
+                        worth = weight * share**0.25 * profiles.rarities[concept] ** ranking.weights.rarity_power
                         offers[concept].append((need.name, worth, earned))
         return offers

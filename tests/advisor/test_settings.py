@@ -1,3 +1,4 @@
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +22,9 @@ name = 3.5
 """
 
 
+TUNED = "[stages.keywords]\nname = 2\n[stages.fuzzy]\nenabled = false\n[stages.'a:B']\n[weights]\nvague = 0.1"
+
+
 @pytest.fixture
 def load(home, monkeypatch):
     """Nothing here fetches, so index_url is left to the file."""
@@ -39,13 +43,19 @@ def test_a_config_reads_alike_however_it_was_saved(load, home, encoding, newline
     settings = load(CONFIG.replace("\n", newline).encode(encoding))
     assert (settings.max_results, settings.attribution) == (7, False)
     assert settings.index_url == str(home / "插件\u3000列表.json")
-    assert [(name, stage.name) for name, stage in settings.ranking.steps] == [("keywords", 3.5)]
+    assert settings.ranking.listed == ({"stage": "keywords", "scoring": "flat", "name": 3.5},)
 
 
-@pytest.mark.parametrize("content", ["", CONFIG, r"""dsh_command = '"C:\Program Files\dsh.cmd" 🙂'"""])
+@pytest.mark.parametrize("content", ["", CONFIG, TUNED, r"""dsh_command = '"C:\Program Files\dsh.cmd" 🙂'"""])
 def test_the_printed_config_can_be_saved_as_it_is(load, content):
     settings = load(content)
     assert load(settings.to_toml()) == settings
+
+
+def test_a_saved_copy_of_the_defaults_freezes_no_stage(load):
+    printed = tomllib.loads(load("").to_toml())
+    assert "keywords" in printed["stages"]
+    assert not any([*printed["stages"].values(), printed["weights"], printed.get("ranking")])
 
 
 def test_the_command_prints_utf_8_on_any_console(load):
@@ -93,7 +103,7 @@ def test_a_bad_variable_is_named(load, monkeypatch, key, text):
         (CONFIG + "nam = 1", "unknown option 'nam'. Valid ones: .*name"),
         (CONFIG + "topics = nan", "must be a number"),
         ("[ranking]\nstage = 'stars'", "double brackets"),
-        ("[[ranking]]\nstage = 'star'", "unknown stage 'star'. Valid ones: .*stars"),
+        ("[stages.stars]\n[weights]\ntimeout_ms = 1", "timeout_ms is inside a .* Move it above"),
         pytest.param("a = " + "[" * 100_000, "not valid TOML", id="deep"),
         pytest.param(b"#" * 10_000_001, "over the limit", id="large"),
     ],

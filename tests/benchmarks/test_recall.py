@@ -12,6 +12,7 @@ from indexer.storage.index import Index
 from indexer.storage.schema import FIELDS
 from lexicon.text import is_cjk, words_and_breaks
 from ranking.query.reading import read_query
+from ranking.weights import Weights
 from tests.support import open_on, snapshot
 
 QUESTIONS = read_questions(SETS / "snapshot" / "queries.jsonl")
@@ -68,7 +69,7 @@ def test_a_phrase_from_a_description_yields_terms_that_find_it(advisor):
             [(run := chance.choice(runs))[chance.randrange(len(run) - 3) :][: chance.randint(3, 8)]] if runs else []
         )
         for phrase in [" ".join(words[start : start + 3]), *inside]:
-            terms = [term for need in read_query(phrase, (), index).needs for term, _ in need.terms]
+            terms = [term for need in read_query(phrase, (), index, Weights()).needs for term, _ in need.terms]
             tried += bool(terms)
             if terms and not any(document in index.postings(field, term)[0] for term in terms for field in FIELDS):
                 missed.append(phrase)

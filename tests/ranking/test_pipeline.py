@@ -1,9 +1,12 @@
 import json
+import pkgutil
 import re
 
 import pytest
 
 from lexicon.message import AdvisorError
+from ranking.stages.keywords import Keywords
+from ranking.weights import Weights
 from tests.support import ROOT, entry, ids, run
 
 PLACES = [
@@ -55,20 +58,25 @@ def test_explanations_add_up_to_the_score(advisor_of):
     hits = advisor.search("kiln", explain=True).hits
     assert hits
     for hit in hits:
-        assert [stage for stage, _ in hit.explanation] == [step.name for step in advisor.settings.ranking.steps]
+        assert [stage for stage, _ in hit.explanation] == [
+            step.name for step in advisor.settings.ranking.pipeline.steps
+        ]
         assert sum(added for _, added in hit.explanation) == pytest.approx(hit.score)
 
 
 @pytest.mark.parametrize(
     ("config", "complaint"),
     [
-        (stages('stage = "magic"'), "unknown stage 'magic'.*keywords.*stars"),
         (stages('stage = "keywords"\nnmae = 1'), "unknown option 'nmae'.*name, topics"),
         (stages('stage = "keywords"\nscoring = "tfidf"'), "bm25, flat"),
         (stages('stage = "keywords"\nname = -1'), "must be from 0"),
         (stages('stage = "keywords"\nname = "3"'), "must be a number"),
-        (stages('stage = "absent:Stage"'), "can't load"),
-        (stages('stage = "os:getcwd"'), "not a stage"),
+        ("[stages.keywords]\nnmae = 1", "unknown option 'nmae'"),
+        ("[stages.keywords]\nenabled = false", "no stage in it finds matches"),
+        ("[stages.fuzzy]\nenabled = 'no'", "true or false"),
+        ("[[stages.fuzzy]]\nenabled = false", "single brackets"),
+        ("[weights]\nvage = 1", "unknown option 'vage'"),
+        ("[weights]\nsaturation = 0", "must be from"),
         (stages('stage = "stars"'), "no stage in it finds matches"),
         (stages("name = 1"), "needs stage"),
         ('[ranking]\nstage = "stars"', "double brackets"),
@@ -90,6 +98,13 @@ def outside_package(tmp_path, monkeypatch):
     (site / "unruly.py").write_text(
         "class Smuggler:\n    def apply(self, ranking): return ranking.with_scores({0: 1.0, 3: 9.0})\n"
         "class Broken:\n    def apply(self, ranking): return 1 / 0\n"
+        "class Last:\n    phase = 'retrieve'\n"
+        "    def apply(self, ranking): return ranking.with_added({len(ranking.index) - 1: 0.5})\n"
+        "class Unstarred:\n    phase = 'filter'\n    def apply(self, r):\n"
+        "        return r.with_scores({d: s for d, s in r.scores.items() if not r.index.stars[d]})\n"
+        "class Counter:\n    phase = 'retrieve'\n    seen = []\n"
+        "    def apply(self, ranking): self.seen.append(ranking.query.text); return ranking\n"
+        "class Rewriter:\n    def apply(self, r): return r.changed(query=r.query._replace(needs=()))\n"
     )
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: my-stages\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[plugin_advisor.stages]\nprefer_topic = my_stages:PreferTopic\n")
@@ -111,3 +126,57 @@ def test_no_stage_gets_a_plugin_past_the_gate(advisor_of, outside_package):
 def test_a_failing_stage_is_named(advisor_of, outside_package):
     with pytest.raises(AdvisorError, match="'unruly:Broken' failed"):
         advisor_of(*PLACES, config=stages('stage = "unruly:Broken"')).search("kiln")
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [("magic", "unknown stage 'magic'.*keywords.*stars"), ("absent:Stage", "can't load"), ("os:getcwd", "not a stage")],
+)
+def test_a_stage_that_cannot_be_loaded_stops_only_a_search(advisor_of, name, complaint):
+    advisor = advisor_of(*PLACES, config=stages(flat(), f'stage = "{name}"'))
+    with pytest.raises(AdvisorError, match=complaint):
+        advisor.search("kiln")
+    assert [run(*command).returncode for command in (["status"], ["config"], ["show", "third"])] == [0, 0, 0]
+    assert "not the name of a package" in run("remove", "third").stderr
+
+
+def test_a_correction_does_not_run_a_retriever_twice(advisor_of, outside_package):
+    advisor = advisor_of(entry("a", "pottery"), config=stages('stage = "unruly:Counter"', flat(), 'stage = "fuzzy"'))
+    assert ids(advisor.search("potery")) == ["a"]
+    assert pkgutil.resolve_name("unruly:Counter").seen == ["pottery"]
+
+
+@pytest.mark.parametrize("description", ["Nothing alike.", "Fold code."])
+def test_coverage_keeps_what_another_retriever_found(advisor_of, outside_package, description):
+    advisor = advisor_of(entry("a", "Fold text."), entry("b", description), config='[stages."unruly:Last"]')
+    assert ids(advisor.search("fold my socks and iron the shirts")) == ["b"]
+
+
+@pytest.mark.parametrize("query", ["kiln", ""])
+def test_a_filter_reaches_past_the_depth(advisor_of, outside_package, query):
+    entries = [*(entry(f"kiln-{number}", "A kiln.") for number in range(500)), entry("z", "Pots, a kiln", stars=0)]
+    assert ids(advisor_of(*entries, config='[stages."unruly:Unstarred"]').search(query)) == ["z"]
+
+
+def test_an_empty_query_runs_the_stages(advisor_of, outside_package):
+    config = stages(flat(), 'stage = "prefer_topic"\ntopic = "kiln"')
+    assert ids(advisor_of(*PLACES, config=config).search(""))[0] == "second"
+
+
+def test_a_query_is_rewritten_only_before_retrieval(advisor_of, outside_package):
+    assert ids(advisor_of(*PLACES, config=stages('stage = "unruly:Rewriter"', flat())).search("kiln")) == []
+    with pytest.raises(AdvisorError, match="List it first"):
+        advisor_of(config=stages(flat(), 'stage = "unruly:Rewriter"')).search("kiln")
+
+
+def test_one_stage_is_changed_and_the_rest_follow_the_defaults(advisor_of):
+    default = advisor_of(*PLACES).settings.ranking.pipeline.steps
+    changed = advisor_of(config="[stages.keywords]\nname = 2.0\n[stages.fuzzy]\nenabled = false").settings.ranking
+    expected = [step._replace(stage=Keywords(name=2.0)) if step.name == "keywords" else step for step in default]
+    assert list(changed.pipeline.steps) == [step for step in expected if step.name != "fuzzy"]
+
+
+def test_a_weight_is_set_in_config(advisor_of):
+    usual = advisor_of(*PLACES).search("终端").query.needs[0].weight
+    halved = advisor_of(config=f"[weights]\nchinese = {Weights().chinese / 2}")
+    assert halved.search("终端").query.needs[0].weight == pytest.approx(usual / 2)

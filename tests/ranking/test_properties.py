@@ -13,6 +13,7 @@ from ranking.query.reading import read_query
 from ranking.scoring import SATURATION
 from ranking.stage import Ranking
 from ranking.stages.keywords import Keywords
+from ranking.weights import Weights
 from tests.support import entry, ids, open_on
 
 WORDS = "ocr screenshot 截图 终端 terminal memory 记忆 pdf kiln 会话管理 念出来 飞书 c++ the 的 , 数据库".split()
@@ -78,7 +79,7 @@ def reference_scores(query, weights, cutoff, index):
 @seeded
 @given(phrases, st.lists(phrases, max_size=2), st.tuples(*[st.sampled_from([0, 0.25, 1, 3])] * 3), st.floats(0, 0.95))
 def test_scores_equal_a_plain_reference(index, text, keywords, weights, cutoff):
-    query = read_query(text, tuple(keywords), index)
+    query = read_query(text, tuple(keywords), index, Weights())
     start = Ranking(index, query, len(index), b"\1" * len(index))
     scores = Keywords("bm25", *weights, cutoff).apply(start).scores
     assert scores == pytest.approx(reference_scores(query, weights, cutoff, index))

@@ -1,0 +1,42 @@
+"""Writing settings as TOML."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ranking.catalogue import default_options
+from ranking.plan import DEFAULT_ORDER, Plan
+from ranking.weights import Weights
+
+
+def toml_lines(table: Mapping[str, Any]) -> list[str]:
+    return [f"{_key(key)} = {_value(value)}" for key, value in table.items() if value is not None]
+
+
+def plan_tables(plan: Plan) -> Iterator[str]:
+    """Defaults are comments, so that a saved copy follows ours as they improve."""
+    for table in plan.listed:
+        yield _table("[[ranking]]", table, {})
+    for name in dict.fromkeys([*(() if plan.listed else DEFAULT_ORDER), *plan.changes]):
+        defaults = {"enabled": True, **default_options(name)} if name in DEFAULT_ORDER else {}
+        yield _table(f"[stages.{_key(name)}]", plan.changes.get(name, {}), defaults)
+    defaults = Weights()._asdict()
+    chosen = {key: value for key, value in plan.weights._asdict().items() if value != defaults[key]}
+    yield _table("[weights]", chosen, defaults)
+
+
+def _table(heading: str, chosen: Mapping[str, Any], defaults: Mapping[str, Any]) -> str:
+    others = {key: value for key, value in defaults.items() if key not in chosen}
+    return "\n".join([heading, *toml_lines(chosen), *(f"# {line}" for line in toml_lines(others))])
+
+
+def _key(key: str) -> str:
+    return key if key.isascii() and key.isidentifier() else _value(key)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(toml_lines(value)) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_value, value)) + "]"
+    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", r"\u007f")

@@ -1,0 +1,32 @@
+"""Every number that ranking uses at query time, but for the stages' own options. `[weights]` in config sets them."""
+
+from typing import NamedTuple
+
+
+class Weights(NamedTuple):
+    # How much a need counts. A word of the query is 1.
+    within_phrase: float = 0.6
+    within_word: float = 0.2  # 机器 in 机器人
+    stray_pair: float = 0.3  # two characters that no known word explains
+    vague: float = 0.5
+    chinese: float = 0.7  # Chinese spends more words on the same need
+    from_keywords: float = 0.7  # there are usually two sets, which repeat each other
+    agreement: float = 0.8  # what a need gains when the query and its keywords share it
+    most_needs: int = 30  # a paragraph keeps its most telling ones; the rest have the longest posting lists
+
+    # How surely a term is what a need means. Its own concept is 1.
+    hinted: float = 0.8
+    broader: float = 0.55
+    literal: float = 0.95
+    literal_of_concept: float = 0.45  # so that only a much rarer word outweighs its synonyms
+    fragment: float = 0.3
+    common_word: int = 50  # plugins; beyond this a word's concept finds the same ones, and better
+
+    # What a match is worth.
+    rarity_power: float = 0.87  # damped, because in a short sentence the rarest word is often incidental
+    saturation: float = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
+
+    # What a plugin is worth.
+    enough_stars: int = 400
+    enough_words: int = 20
+    leader_sharpness: float = 7.0  # a leader at 90% of the best score has half the say
