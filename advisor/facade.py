@@ -18,7 +18,6 @@ from indexer.cache.source import locate
 from indexer.cache.store import Store
 from indexer.registry.identity import Identity
 from indexer.registry.plugin import Plugin
-from indexer.registry.trust import TRUSTS
 from indexer.storage.index import Index
 from lexicon.message import AdvisorError, Language, Message
 from lexicon.printable import one_line
@@ -140,11 +139,8 @@ class Advisor:
         return [notices.starter_notice(failure) if manifest.is_starter else notices.stale_notice(manifest, failure)]
 
     def _admitted(self, index: Index, everything: bool) -> bytes:
-        def judge() -> bytes:
-            verdicts = bytes(everything or self.settings.gate.admits(trust) for trust in TRUSTS)
-            return index.trust_codes.translate(verdicts.ljust(256))
-
-        return index.derived(("admitted", everything), judge)
+        gate = None if everything else self.settings.gate
+        return index.derived(("admitted", gate), lambda: gate.admitted(index) if gate else b"\1" * len(index))
 
     def _hit(self, document: int, history: list[Ranking], explain: bool) -> Hit:
         final = history[-1]

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from indexer.registry.plugin import Plugin
 from indexer.storage.schema import FORMAT
 from lexicon.files import curated_checksum
 
@@ -94,8 +95,13 @@ def describe_files(folder: Path) -> dict[str, list[int]]:
 
 def recipe(user_lexicon: str) -> str:
     """Everything but the feed that decides what an index holds."""
-    lexicons = zlib.crc32(user_lexicon.encode(), curated_checksum())
-    return f"format {FORMAT}, {sys.implementation.cache_tag}, lexicon {lexicons:08x}"
+    return f"{edition()}, user's lexicon {zlib.crc32(user_lexicon.encode()):08x}"
+
+
+def edition() -> str:
+    """The part of the recipe that comes with this program and this Python."""
+    ours = zlib.crc32(" ".join(Plugin._fields).encode(), curated_checksum())
+    return f"format {FORMAT}, {sys.implementation.cache_tag}, fields and lexicon {ours:08x}"
 
 
 def _has_types(values: Iterable[object], *types: type) -> bool:

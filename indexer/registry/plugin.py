@@ -1,9 +1,12 @@
 """One registry entry, with every text already made safe to print."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, get_args
 
 from indexer.registry.identity import Identity, identity_of
 from indexer.registry.targets import install_command
+from lexicon.message import Language
+from lexicon.text import is_chinese
 
 
 class Verification(NamedTuple):
@@ -15,8 +18,26 @@ class Security(NamedTuple):
     status: str = "unknown"
     risk_level: str = "unknown"
 
+    @property
+    def is_low_risk(self) -> bool:
+        return self.status == "audited" and self.risk_level in ("low", "medium")
+
+    @property
+    def is_dangerous(self) -> bool:
+        """A finding of high risk stands even while a new audit is pending."""
+        return self.risk_level in ("high", "critical")
+
+
+class Release(NamedTuple):
+    version: str
+    published: int = 0  # seconds since 1970, or 0 if unknown
+    dsh_range: str = ""  # empty if it declares none
+    commit: str = ""  # of a release from git
+
 
 class Plugin(NamedTuple):
+    """To add a field, declare it here and set it in a parser. Indexes with other fields rebuild themselves."""
+
     id: str
     name: str
     description: str = ""
@@ -27,19 +48,28 @@ class Plugin(NamedTuple):
     install_target: str | None = None  # always fits the grammar in targets.py
     kind: str = ""  # empty for a real plugin
     health: str = ""  # the feed's repoHealth.status
-    former_names: tuple[str, ...] = ()  # of entries for this repository before it was renamed
-    aliases: tuple[Identity, ...] = ()  # other identities of the same code, as before or after a rename
-    unchecked: bool = False  # from the starter list
     verification: Verification = Verification()
     security: Security = Security()
+    former_names: tuple[str, ...] = ()  # of entries for this repository before it was renamed
+    aliases: tuple[Identity, ...] = ()  # other identities of the same code, as before or after a rename
+    unchecked: bool = False  # from the starter list or a catalogue, so with no verdict
+    package: str = ""  # the name in its package.json, where a catalogue tells
+    releases: tuple[Release, ...] = ()  # from a catalogue, the preferred one first
+    translation: str = ""  # from a catalogue: the description in the other language
 
     def to_row(self) -> tuple[Any, ...]:
         """Plain tuples, which the index stores and loads faster than classes."""
-        return (*self[:-2], tuple(self.verification), tuple(self.security))
+        row: list[Any] = list(self)
+        for place, flatten, _ in _RECORD_FIELDS:
+            row[place] = flatten(row[place])
+        return tuple(row)
 
     @classmethod
     def from_row(cls, row: tuple[Any, ...]) -> "Plugin":
-        return cls._make((*row[:-2], Verification(*row[-2]), Security(*row[-1])))
+        values = list(row)
+        for place, _, revive in _RECORD_FIELDS:
+            values[place] = revive(values[place])
+        return cls._make(values)
 
     @property
     def identity(self) -> Identity | None:
@@ -62,3 +92,21 @@ class Plugin(NamedTuple):
     @property
     def install_command(self) -> str | None:
         return install_command(self.install_target) if self.install_target else None
+
+    def description_in(self, language: Language) -> str:
+        is_wanted = self.translation and any(map(is_chinese, self.translation)) == (language == "zh")
+        return self.translation if is_wanted else self.description
+
+
+def _conversions(kind: Any) -> tuple[Callable[[Any], Any], Callable[[Any], Any]] | None:
+    """To plain tuples and back, for a field that holds a record or a tuple of records."""
+    if hasattr(kind, "_make"):
+        return tuple, kind._make
+    if hasattr(item := (*get_args(kind), kind)[0], "_make"):
+        return lambda all_: all_ and tuple(map(tuple, all_)), lambda all_: all_ and tuple(map(item._make, all_))
+    return None
+
+
+_RECORD_FIELDS = [
+    (place, *pair) for place, kind in enumerate(Plugin.__annotations__.values()) if (pair := _conversions(kind))
+]

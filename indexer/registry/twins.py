@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from indexer.registry.plugin import Plugin
-from indexer.registry.trust import is_low_risk
 
 
 def share_verdicts(plugins: list[Plugin]) -> list[Plugin]:
@@ -14,7 +13,9 @@ def share_verdicts(plugins: list[Plugin]) -> list[Plugin]:
     shared = list(plugins)
     for twins in (group for group in places.values() if len(group) > 1):
         verification = min(plugins[place].verification for place in twins)
-        worst = min((plugins[place] for place in twins), key=lambda p: (is_low_risk(p), p.security.risk_level == "low"))
+        worst = min(
+            (plugins[place] for place in twins), key=lambda p: (p.security.is_low_risk, p.security.risk_level == "low")
+        )
         for place in twins:
             shared[place] = plugins[place]._replace(verification=verification, security=worst.security)
     return shared

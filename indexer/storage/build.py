@@ -16,13 +16,12 @@ from indexer.analysis.analyzer import make_analyzer
 from indexer.analysis.terms import TermExtractor, Terms
 from indexer.registry.names import names_of
 from indexer.registry.plugin import Plugin
-from indexer.registry.trust import TRUSTS, trust_of
 from indexer.storage import schema
 from indexer.storage.codec import ArrayCodec
 from indexer.storage.concepts import ConceptWriter
+from indexer.storage.standings import write_standings
 from lexicon.phrasebook import Phrasebook
 
-_TRUST_CODES = {trust: code for code, trust in enumerate(TRUSTS)}
 _FAINTEST_HINT = 0.15  # fainter ones lengthen the posting lists and change no result that matters
 
 
@@ -90,12 +89,12 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
 
     tables = {
         "stars": array("I", (plugin.stars for plugin in plugins)).tobytes(),
-        "trust": bytes(_TRUST_CODES[trust_of(plugin)] for plugin in plugins),
         "topic_terms": topic_terms,
         "lengths": bytes(lengths),
         "concepts": concepts.write(folder / schema.CONCEPTS_FILE),
     }
     (folder / schema.TABLES_FILE).write_bytes(marshal.dumps(tables))
+    write_standings(plugins, folder)
     _write_vocabularies(plugins, phrasebook, extractor, folder)
 
 

@@ -16,6 +16,7 @@ from indexer.registry.plugin import Plugin
 from indexer.storage import schema
 from indexer.storage.codec import NO_POSTINGS, Postings, map_file
 from indexer.storage.concepts import Concepts, rarity
+from indexer.storage.standings import Standings
 from lexicon.phrasebook import Phrasebook
 
 T = TypeVar("T")
@@ -33,7 +34,7 @@ class Index:
         (segment,) = contents.segments
         tables = marshal.loads((folder / schema.TABLES_FILE).read_bytes())
         self.stars = array("I", tables["stars"])
-        self.trust_codes: bytes = tables["trust"]  # places in trust.TRUSTS
+        self.standings = Standings(folder)
         self.description_lengths: bytes = tables["lengths"]  # in words, up to 255
         self.concepts = Concepts(memoryview(map_file(folder / schema.CONCEPTS_FILE)), *tables["concepts"])
         self.phrasebook = Phrasebook(memoryview(map_file(folder / schema.PHRASEBOOK_FILE)))

@@ -2,7 +2,7 @@
 
 import math
 
-FORMAT = 3  # raise it with any change to what an index holds; old ones then rebuild themselves
+FORMAT = 4  # raise it with any change to what an index holds; old ones then rebuild themselves
 FIELDS = ("name", "topics", "description")
 
 PHRASEBOOK_FILE = "phrasebook.marshal"
