@@ -17,6 +17,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PLUGIN_ADVISOR_HOME", str(folder))
     monkeypatch.setenv("PLUGIN_ADVISOR_INDEX_URL", str(tmp_path / "feed.json"))
     monkeypatch.setenv("DSH_HOME", str(tmp_path / "dsh"))
+    monkeypatch.setenv("ADVISOR_COMMAND", "plugin-advisor")  # as if it were on PATH
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     monkeypatch.setenv("LANG", "C.UTF-8")
