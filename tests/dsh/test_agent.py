@@ -8,7 +8,6 @@ import pytest
 
 from advisor.host.profile import Profile
 from tests.dsh.model import TOOL_NAME
-from tests.dsh.web import open_web
 from tests.support import run
 
 COMMAND = "plugin-advisor install npm:demo-ocr --profile"
@@ -18,10 +17,6 @@ COMMAND = "plugin-advisor install npm:demo-ocr --profile"
 def attached(dsh):
     assert run("attach").returncode == 0
     return dsh
-
-
-def text_of(frame):
-    return frame["payload"]["questions"][0]["question"]
 
 
 def test_the_card_reaches_the_model_until_detach(attached):
@@ -35,68 +30,6 @@ def test_the_card_reaches_the_model_until_detach(attached):
     assert TOOL_NAME not in attached.model.tools
 
 
-def test_in_the_web_app_no_installs_nothing_and_yes_installs_once(attached):
-    with open_web(attached.workspace) as page:
-        page.have_agent_call(install="DEMO-OCR")
-        question = page.next_question()
-        assert text_of(question).startswith("Install demo-ocr into the DSH profile web?")
-        page.answer(question, "No")
-        assert "nothing was changed" in attached.tool_result()
-
-        page.have_agent_call(install="demo-ocr")
-        page.answer(page.next_question(), custom="Yes, install")
-        assert "nothing was changed" in attached.tool_result()
-        assert Profile("web").dependencies() == {}
-
-        page.have_agent_call(install="demo-ocr")
-        page.answer(page.next_question(), "Yes, install")
-        assert "Installed demo-ocr in the profile web. Restart DSH" in attached.tool_result()
-        assert list(Profile("web").installed()) == ["demo-ocr"]
-
-        page.have_agent_call(query="screenshot")
-        assert "installed]" in attached.tool_result()
-
-        page.have_agent_call(install="demo-ocr")  # the last yes is spent
-        page.answer(page.next_question(), "No")
-        assert "nothing was changed" in attached.tool_result()
-    assert [file.name for file in (attached.home / "plugin-advisor").iterdir()] == ["gate.mjs"]
-
-    with open_web(attached.workspace) as page:
-        assert (attached.home / "loaded-demo-ocr").exists()
-        page.have_agent_call(remove="demo-ocr")
-        question = page.next_question()
-        assert text_of(question) == "Remove demo-ocr from the DSH profile web?"
-        page.answer(question, "Yes, remove")
-        assert "Removed demo-ocr" in attached.tool_result()
-        assert Profile("web").dependencies() == {}
-
-
-def test_each_of_two_open_questions_decides_only_its_own_target(attached):
-    with open_web(attached.workspace) as page:
-        page.have_agent_call(install="demo-ocr")
-        first = page.next_question()
-        page.have_agent_call(install="notes", profile="headless")
-        second = page.next_question()
-        assert text_of(second).startswith("Install @demo/notes@1.0.0 into the DSH profile headless?")
-        page.answer(second, "Yes, install")
-        assert "Installed @demo/notes" in attached.tool_result()
-        page.answer(first, "No")
-        assert "nothing was changed" in attached.tool_result()
-    assert (Profile("web").dependencies(), list(Profile("headless").installed())) == ({}, ["@demo/notes"])
-
-
-def test_a_running_web_app_picks_up_the_tool_and_its_gate(dsh):
-    with open_web(dsh.workspace) as page:
-        run("attach")
-        for _ in range(100):
-            page.have_agent_call(query="screenshot")
-            if "demo-ocr" in dsh.tool_result():
-                break
-        page.have_agent_call(install="demo-ocr")
-        page.answer(page.next_question(), "Yes, install")
-        assert "Installed demo-ocr" in dsh.tool_result()
-
-
 def test_headless_installs_nothing_whatever_the_model_claims(attached):
     result = attached.have_agent_call(install="demo-ocr", yes=True, force=True, consent={"ticket": "x"})
     assert f"{COMMAND} headless" in result
@@ -105,7 +38,7 @@ def test_headless_installs_nothing_whatever_the_model_claims(attached):
 
 def test_without_its_gate_dsh_boots_and_installs_nothing(attached):
     (attached.home / "plugin-advisor" / "gate.mjs").unlink()
-    with open_web(attached.workspace) as page:
+    with attached.web() as page:
         page.have_agent_call(install="demo-ocr")
         assert f"{COMMAND} web" in attached.tool_result()
     assert Profile("web").dependencies() == {}

@@ -11,52 +11,94 @@ from contextlib import contextmanager
 import httpx
 
 from tests.dsh.model import prompt_for
+from tests.dsh.tools import OLD, PATIENCE_SECONDS
 
-PATIENCE_SECONDS = 120
 _PRINT_FRAMES = """
-const socket = new WebSocket(process.argv[1])
-socket.onopen = () => console.log('open')
+const [address, cookie, greeting] = process.argv.slice(1)
+const socket = new WebSocket(address, { headers: { cookie } })
+socket.onopen = () => (greeting ? socket.send(greeting) : console.log('"ready"'))
 socket.onmessage = (frame) => console.log(frame.data)
 """
 
 
-class Page:
-    def __init__(self, address, frames, folder):
-        self._address, self._frames, self._folder = address, frames, folder
+class _Page:
+    def __init__(self, url, client, frames, folder):
+        self.url = url  # for a browser
+        self._client, self._frames, self._folder = client, frames, folder
+        self._greeting = _wait_for(frames, '"ready"').string
 
     def have_agent_call(self, **arguments):
-        """In a new session."""
-        session = self._request("session.create", {"cwd": str(self._folder)})["sessionId"]
-        content = [{"type": "text", "text": prompt_for(arguments)}]
-        self._request("session.prompt", {"sessionId": session, "mode": "queue", "content": content})
+        """In a new session, whose id is returned."""
+        session = self._request("create", cwd=str(self._folder))["sessionId"]
+        self._prompt(sessionId=session, mode="queue", content=[{"type": "text", "text": prompt_for(arguments)}])
+        return session
+
+    def cancel(self, session):
+        self._request("cancel", sessionId=session)
 
     def next_question(self):
-        return json.loads(_wait_for(self._frames, '"question/requested"').string)
+        """With `question`, `options` and perhaps `detail`."""
+        frame = json.loads(_wait_for(self._frames, self.QUESTION).string)
+        (question,) = self._questions(frame)
+        return question | {"frame": frame}
 
-    def answer(self, frame, *selected, **more):
-        (question,) = frame["payload"]["questions"]
-        answers = [{"id": question["id"], "selected": selected, **more}]
-        value = {"sessionId": frame["payload"]["sessionId"], "answer": {"answers": answers}}
-        result = {"ok": True, "value": value}
-        self._post("respond", {"type": "client-response", "rpcId": frame["rpcId"], "result": result})
+    def answer(self, question, *selected, **more):
+        self._answer(question["frame"], {"answers": [{"id": question["id"], "selected": selected, **more}]})
 
-    def _request(self, method, payload):
+    def _call(self, method, payload):
         message = {"type": "client-request", "rpcId": str(uuid.uuid4()), "method": method, "payload": payload}
-        return self._post(method, message)["result"]["value"]
+        result = self._client.post(f"/api/{method}", json=message).raise_for_status().json()["result"]
+        assert result["ok"], result
+        return result.get("value")
 
-    def _post(self, path, message):
-        response = httpx.post(f"{self._address}/api/{path}", json=message, timeout=PATIENCE_SECONDS)
-        return response.raise_for_status().json()
+
+class _OldPage(_Page):
+    SOCKET, GREETING, QUESTION = "events.mux", "", '"question/requested"'
+
+    def _request(self, verb, **fields):
+        return self._call(f"session.{verb}", fields)
+
+    def _prompt(self, **fields):
+        self._request("prompt", **fields)
+
+    def _questions(self, frame):
+        return frame["payload"]["questions"]
+
+    def _answer(self, frame, answer):
+        result = {"ok": True, "value": {"sessionId": frame["payload"]["sessionId"], "answer": answer}}
+        message = {"type": "client-response", "rpcId": frame["rpcId"], "result": result}
+        self._client.post("/api/respond", json=message).raise_for_status()
+
+
+class _NewPage(_Page):
+    SOCKET, QUESTION = "remote.mux", '"user-questions/request"'
+    GREETING = json.dumps({"type": "open", "streamId": "events", "endpoint": "$events", "payload": {"args": {}}})
+
+    def _request(self, verb, **fields):
+        return self._call(f"session/{verb}", {"args": {"request": fields}})
+
+    def _prompt(self, **fields):
+        self._request("prompt", requestId=str(uuid.uuid4()), **fields)
+
+    def _questions(self, frame):
+        return frame["value"]["request"]["questions"]
+
+    def _answer(self, frame, answer):
+        ids = {"clientId": json.loads(self._greeting)["value"]["clientId"], "eventId": frame["value"]["eventId"]}
+        self._call("$events/result", {"args": ids | {"outcome": {"kind": "result", "value": answer}}})
 
 
 @contextmanager
-def open_web(folder):
-    with _running(["dsh", "web", "--no-open", "--port", "0"], folder) as output:
-        address = _wait_for(output, r"http://127\.0\.0\.1:\d+")[0]
-        events = f"{address.replace('http', 'ws')}/api/events.mux"
-        with _running(["node", "--eval", _PRINT_FRAMES, events], folder) as frames:
-            _wait_for(frames, "^open")
-            yield Page(address, frames, folder)
+def open_web(version, folder):
+    page = _OldPage if version == OLD else _NewPage
+    with _running(["dsh", "--profile", "web", "--no-open", "--port", "0"], folder) as output:
+        url, host = _wait_for(output, r"http://(127\.0\.0\.1:\d+)\S*").group(0, 1)
+        with httpx.Client(base_url=f"http://{host}", timeout=PATIENCE_SECONDS, trust_env=False) as client:
+            client.get(url)  # 0.2 trades the token in it for a cookie
+            cookie = "; ".join(f"{name}={value}" for name, value in client.cookies.items())
+            listen = ["node", "--eval", _PRINT_FRAMES, f"ws://{host}/api/{page.SOCKET}", cookie, page.GREETING]
+            with _running(listen, folder) as frames:
+                yield page(url, client, frames, folder)
 
 
 @contextmanager
