@@ -14,7 +14,7 @@ def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
     import subprocess
     import warnings
 
-    job = json.dumps([str(store.folder), str(store.lexicon_file), store.index_url, timeout_ms, ttl_ms])
+    job = json.dumps([str(store.folder), str(store.lexicon_file), store.index_url, store.catalogs, timeout_ms, ttl_ms])
     process = subprocess.Popen(
         [sys.executable, "-m", __name__],
         cwd=Path(__file__).parent.parent,  # -m imports from here, so never the user's own folder
@@ -34,8 +34,8 @@ def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
 def _refresh() -> None:
     from indexer.cache.updater import Updater
 
-    folder, lexicon_file, index_url, timeout_ms, ttl_ms = json.load(sys.stdin)
-    store = Store(Path(folder), Path(lexicon_file), index_url)
+    folder, lexicon_file, index_url, catalogs, timeout_ms, ttl_ms = json.load(sys.stdin)
+    store = Store(Path(folder), Path(lexicon_file), index_url, tuple(catalogs))
     if store.manifest():  # a cache that was deleted meanwhile stays deleted
         with suppress(AdvisorError):  # recorded for the next search to report
             Updater(store, timeout_ms, lambda _: None).refresh(ttl_ms)

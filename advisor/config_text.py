@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from indexer.cache.source import public_name
+from lexicon.printable import without_secrets
 from ranking.catalogue import default_options
 from ranking.plan import DEFAULT_ORDER, Plan
 from ranking.weights import Weights
@@ -23,6 +25,19 @@ def plan_tables(plan: Plan) -> Iterator[str]:
     defaults = Weights()._asdict()
     chosen = {key: value for key, value in plan.weights._asdict().items() if value != defaults[key]}
     yield _table("[weights]", chosen, defaults)
+
+
+def hiding_secrets(toml: str, sources: list[str]) -> str:
+    """A line with a password or a token is masked, and made a comment so that a saved copy doesn't use the mask."""
+    lines = []
+    for line in toml.split("\n"):
+        masked = line
+        for source in sources:
+            if (public := public_name(source)) != source:
+                masked = masked.replace(_value(source), _value(public + "***"))
+        masked = without_secrets(masked)
+        lines.append(line if masked == line else f"# {masked}  # holds a secret: copy this line from your own settings")
+    return "\n".join(lines)
 
 
 def _table(heading: str, chosen: Mapping[str, Any], defaults: Mapping[str, Any]) -> str:

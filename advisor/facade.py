@@ -2,25 +2,29 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from advisor import notices
+from advisor.dsh_memory import DshMemory
 from advisor.language import language_of
 from advisor.live_index import LiveIndex
 from advisor.paths import Paths
 from advisor.results import Hit, SearchResult
-from advisor.settings import Settings
+from advisor.settings import Settings, check_dsh_version
+from advisor.watched import Watched
 from indexer.cache.manifest import Manifest
 from indexer.cache.source import locate
 from indexer.cache.store import Store
 from indexer.registry.identity import Identity
 from indexer.registry.plugin import Plugin
 from indexer.storage.index import Index
-from lexicon.message import AdvisorError, Language, Message
+from lexicon.message import AdvisorError, Language, Message, Progress
 from lexicon.printable import one_line
+from ranking.gate import Gate
 from ranking.query.reading import read_query
 from ranking.stage import Ranking
 
@@ -34,18 +38,35 @@ _NAMED_NOTICES = 3
 class Advisor:
     """Safe to share between threads. It opens the index at the first search, and follows later rebuilds."""
 
-    def __init__(self, settings: Settings, paths: Paths, progress: Callable[[str], None] = lambda _: None) -> None:
-        self.settings, self.paths = settings, paths
-        self.store = Store(paths.cache_folder, paths.lexicon_file, settings.index_url)
+    def __init__(
+        self, settings: Settings | Callable[[], Settings], paths: Paths, progress: Progress = lambda _: None
+    ) -> None:
+        self.paths = paths
+        self.dsh_memory = DshMemory(paths.cache_folder)
+        self._settings = settings if callable(settings) else lambda: settings
+        self._learned = Watched(self.dsh_memory.file, self.dsh_memory.read)
         self._progress = progress
-        self._live = LiveIndex(self.store, lambda: self._updater().provide())
+        self._live = LiveIndex(_store_for(paths, *self._sources()), self._provide)
         self._lock = threading.RLock()
 
     @classmethod
-    def open(cls, home: str | os.PathLike[str] | None = None, progress: Callable[[str], None] = lambda _: None) -> Self:
-        """With the same settings and index as the CLI, or with those under `home`."""
+    def open(cls, home: str | os.PathLike[str] | None = None, progress: Progress = lambda _: None) -> Self:
+        """With the same settings and index as the CLI, or with those under `home`. It follows later edits of them."""
         paths = Paths.find(home)
-        return cls(Settings.load(paths.config_file), paths, progress)
+        return cls(Watched(paths.config_file, partial(Settings.load, paths.config_file)), paths, progress)
+
+    @property
+    def settings(self) -> Settings:
+        return self._settings()
+
+    @property
+    def store(self) -> Store:
+        return _store_for(self.paths, *self._sources())
+
+    @property
+    def dsh_version(self) -> str:
+        """The one in config, else the one last seen, else nothing."""
+        return self.settings.dsh_version or self._learned().version
 
     def __enter__(self) -> Self:
         return self
@@ -68,89 +89,142 @@ class Advisor:
         language: Language | None = None,
     ) -> SearchResult:
         """The best matches, or the most starred plugins for an empty query. `include_all` lifts the gate."""
-        limit = self.settings.max_results if limit is None else limit
+        settings, gate = self.settings, self.gate()
+        limit = settings.max_results if limit is None else limit
         keywords = [keywords] if isinstance(keywords, str) else list(keywords or ())
         _check_request(query, keywords, limit)
         query, *keywords = (one_line(text, MAX_QUERY_LENGTH) for text in (query, *keywords))
         with self._lock:
-            index, manifest = self._live.get()
-            admitted = self._admitted(index, include_all or manifest.is_starter)
-            plan = self.settings.ranking
+            index, manifest = self._current()
+            admitted = _admitted(index, None if include_all or manifest.is_starter else gate)
+            plan = settings.ranking
             read = read_query(query, tuple(filter(None, keywords)), index, plan.weights)
             history = plan.pipeline.run(Ranking(index, read, limit, admitted, plan.weights))
             held_back = max(history[-1].held_back, len(history[-1].withheld))
-            hits = [self._hit(document, history, explain) for document in history[-1].top(limit)]
-            named_but_held = [document for document in history[-1].query.named if not admitted[document]]
-            withheld = [index.plugin(document) for document in named_but_held[:_NAMED_NOTICES]]
-        said = self._keep_fresh(manifest)
-        said += [notices.withheld_notice(plugin, self.settings.gate.objections(plugin)) for plugin in withheld]
+            hits = [self._hit(document, history, gate, explain) for document in history[-1].top(limit)]
+            named = _in_the_feed_first(history[-1].query.named, manifest)
+            withheld = [index.plugin(document) for document in named if not admitted[document]][:_NAMED_NOTICES]
+        said = self._data_notices(manifest)
+        said += [notices.withheld_notice(plugin, gate.objections(plugin)) for plugin in withheld]
+        if held_back and not (hits or manifest.tally.get("security") or manifest.tally.get("verification")):
+            said.append(notices.NO_VERDICTS)
         if hits and (corrections := history[-1].query.corrections):
             said.append(notices.correction_notice(corrections))
-        language = language or language_of(query or " ".join(keywords))
+        language = language or language_of(query or " ".join(keywords), settings.language)
         return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language)
 
     def find(self, name: str) -> list[Plugin]:
         """Every plugin that an id, name, `owner/repo`, target, link or install command could mean, gated or not."""
         _check_request(name, [], 1)
         with self._lock:
-            index, _ = self._live.get()
-            return [index.plugin(document) for document in index.named(name)]
+            index, manifest = self._current()
+            return [index.plugin(document) for document in _in_the_feed_first(index.named(name), manifest)]
 
     def listed(self, identity: Identity | None) -> list[Plugin]:
         """The entries for this code, under its present name or a former one. They all carry the same verdict."""
-        return [plugin for plugin in self.find(identity) if identity in plugin.identities] if identity else []
+        with self._lock:
+            index, _ = self._current()
+            named = map(index.plugin, index.named(identity) if identity else ())
+            return [plugin for plugin in named if identity in plugin.identities]
+
+    def gate(self, dsh_version: str | None = None) -> Gate:
+        """The gate in force, for the user's DSH or for another version of it."""
+        settings, learned = self.settings, self._learned()
+        if dsh_version:
+            check_dsh_version(dsh_version := dsh_version.strip().removeprefix("v"))
+        version = dsh_version or settings.dsh_version or learned.version
+        return Gate(settings.min_verification_level, settings.require_low_risk, version, learned.misfits_with(version))
+
+    def remember_dsh_version(self, version: str) -> None:
+        self.dsh_memory.remember_version(version)
+
+    def remember_misfit(self, identity: Identity, dsh_version: str, version: str = "") -> None:
+        """Later searches hold back this `version` of it, or with none, all that have been released."""
+        self.dsh_memory.remember_misfit(identity, dsh_version, version)
+
+    def language(self, text: str = "") -> Language:
+        """To answer this text in."""
+        return language_of(text, self.settings.language)
 
     def manifest(self) -> Manifest:
         """Of the index in use, which is built first if there is none."""
         with self._lock:
-            return self._live.get()[1]
+            return self._current()[1]
 
     def notices(self) -> list[Message]:
         """What to tell the user about the data. Starts a refresh in the background if one is due."""
-        return self._keep_fresh(self.manifest())
+        return self._data_notices(self.manifest())
 
     def is_expired(self, manifest: Manifest) -> bool:
         return manifest.is_expired(self.settings.cache_ttl_ms)
 
     def rebuild(self, source: str | None = None, force: bool = False) -> "Update":
         """Fetch and build now. Later refreshes stay with `source`."""
-        return self._updater().rebuild(locate(source, Path()) if source else self.settings.index_url, force)
+        store = self.store
+        return self._updater(store).rebuild(locate(source, Path()) if source else store.index_url, force)
 
     def refresh(self) -> None:
         """Bring an expired index up to date, and wait for it."""
-        self._updater().refresh(self.settings.cache_ttl_ms)
+        self._updater(self.store).refresh(self.settings.cache_ttl_ms)
 
-    def _updater(self) -> "Updater":
-        from indexer.cache.updater import Updater  # with httpx and the builder, which a search doesn't need
+    def _sources(self) -> tuple[str, tuple[str, ...]]:
+        settings = self.settings
+        return settings.index_url, settings.catalogs_in_force
 
-        return Updater(self.store, self.settings.timeout_ms, self._progress)
+    def _current(self) -> tuple[Index, Manifest]:
+        if (store := self.store) != self._live.store:
+            self._live.close()
+            self._live = LiveIndex(store, self._provide)
+        return self._live.get()
+
+    def _provide(self, store: Store) -> Manifest:
+        return self._updater(store).provide()
+
+    def _updater(self, store: Store) -> "Updater":
+        from indexer.cache.updater import Updater  # with the parsers and the builder, which a search doesn't need
+
+        return Updater(store, self.settings.timeout_ms, self._progress)
+
+    def _data_notices(self, manifest: Manifest) -> list[Message]:
+        return self._keep_fresh(manifest) + notices.catalogue_notices(manifest)
 
     def _keep_fresh(self, manifest: Manifest) -> list[Message]:
-        if not self.is_expired(manifest):
+        settings = self.settings
+        if not manifest.is_expired(settings.cache_ttl_ms):
             return []
-        failure = self.store.last_failure()
+        store = self.store
+        failure = store.last_failure()
         try:
-            if self.store.claim_refresh():
+            if store.claim_refresh():
                 from advisor.background import start_refresh
 
-                start_refresh(self.store, self.settings.timeout_ms, self.settings.cache_ttl_ms)
+                start_refresh(store, settings.timeout_ms, settings.cache_ttl_ms)
         except OSError as error:  # a full or read-only disk must not cost the answer
-            failure = str(self.store.unwritable(error))
+            failure = store.unwritable(error).message
         return [notices.starter_notice(failure) if manifest.is_starter else notices.stale_notice(manifest, failure)]
 
-    def _admitted(self, index: Index, everything: bool) -> bytes:
-        gate = None if everything else self.settings.gate
-        return index.derived(("admitted", gate), lambda: gate.admitted(index) if gate else b"\1" * len(index))
-
-    def _hit(self, document: int, history: list[Ranking], explain: bool) -> Hit:
+    def _hit(self, document: int, history: list[Ranking], gate: Gate, explain: bool) -> Hit:
         final = history[-1]
-        plugin = final.index.plugin(document)
         explanation: tuple[tuple[str, float], ...] = ()
         if explain and not final.query.is_empty:
             scores = [ranking.scores.get(document, 0.0) for ranking in history]
             steps = zip(self.settings.ranking.pipeline.steps, pairwise(scores), strict=True)
             explanation = tuple((step.name, after - before) for step, (before, after) in steps)
-        return Hit(plugin, final.scores[document], tuple(self.settings.gate.objections(plugin)), explanation)
+        return Hit.judged(final.index.plugin(document), gate, final.scores[document], explanation)
+
+
+@lru_cache(maxsize=8)
+def _store_for(paths: Paths, index_url: str, catalogs: tuple[str, ...]) -> Store:
+    return Store.within(paths.cache_folder, paths.lexicon_file, index_url, catalogs)
+
+
+def _admitted(index: Index, gate: Gate | None) -> bytes:
+    return index.derived(("admitted", gate), lambda: gate.admitted(index) if gate else b"\1" * len(index))
+
+
+def _in_the_feed_first(named: Sequence[int], manifest: Manifest) -> Sequence[int]:
+    """A catalogue's own entries come after the feed's, and never make the name of one of those ambiguous."""
+    return [document for document in named if document < manifest.indexed] or named
 
 
 def _check_request(query: str, keywords: list[str], limit: int) -> None:
@@ -160,4 +234,4 @@ def _check_request(query: str, keywords: list[str], limit: int) -> None:
             f"查询或关键词超过 {MAX_QUERY_LENGTH} 个字符的上限，请用一句话描述。",
         )
     if limit < 1:
-        raise AdvisorError(f"The limit is {limit}. It must be at least 1.")
+        raise AdvisorError(f"The limit is {limit}. It must be at least 1.", f"数量上限为 {limit}，至少应为 1。")

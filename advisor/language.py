@@ -2,16 +2,32 @@
 
 import locale
 import os
+from typing import Literal
 
-from lexicon.message import Language
+from lexicon.message import AdvisorError, Language
 from lexicon.text import is_chinese
 
+LanguageSetting = Literal["auto", "zh", "en"]
 
-def language_of(text: str) -> Language:
-    """The text's own, or the system's when there is no text."""
+
+def language_of(text: str, setting: LanguageSetting = "auto") -> Language:
+    """The one that is set, else the text's own, else the system's."""
+    if setting != "auto":
+        return setting
     if not text.strip():
         return system_language()
     return "zh" if any(map(is_chinese, text)) else "en"
+
+
+def user_language(text: str = "") -> Language:
+    """`Advisor.language` for a caller that has no Advisor, or is reporting that the settings are broken."""
+    from advisor.paths import Paths
+    from advisor.settings import Settings, language_in_environment
+
+    try:
+        return language_of(text, Settings.load(Paths.find().config_file).language)
+    except AdvisorError:
+        return language_of(text, language_in_environment())
 
 
 def system_language() -> Language:

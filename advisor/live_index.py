@@ -1,29 +1,30 @@
 """Keeping the current index open while other processes replace, damage or outdate it."""
 
-import os
 from collections.abc import Callable
+from functools import partial
 
+from advisor.watched import stamp
 from indexer.cache.manifest import Manifest
 from indexer.cache.store import Store
 from indexer.storage.index import Index
 
 
 class LiveIndex:
-    def __init__(self, store: Store, provide: Callable[[], Manifest]) -> None:
-        self._store, self._provide = store, provide
+    def __init__(self, store: Store, provide: Callable[[Store], Manifest]) -> None:
+        self.store, self._provide = store, partial(provide, store)
         self._watched = (str(store.manifest_file), str(store.lexicon_file))
         self._stamps: list[object] = []
         self._open: tuple[Index, Manifest] | None = None
 
     def get(self) -> tuple[Index, Manifest]:
         """A whole, current index, built first if there is none. When nothing changed, this costs a few stats."""
-        stamps = list(map(_stamp, self._watched))
-        if self._open and stamps == self._stamps and self._open[1].is_whole(self._store.folder):
+        stamps = list(map(stamp, self._watched))
+        if self._open and stamps == self._stamps and self._open[1].is_whole(self.store.folder):
             return self._open
         try:
-            self._store.make_private()
-            manifest = self._store.manifest()
-            is_open = bool(manifest and self._store.is_usable(manifest) and self._try_to_open(manifest))
+            self.store.make_private()
+            manifest = self.store.manifest()
+            is_open = bool(manifest and self.store.is_usable(manifest) and self._try_to_open(manifest))
         except OSError:  # `provide` meets it again and explains it, unless Windows was only replacing the file
             is_open = False
         # A rebuild elsewhere may remove even the new folder before it is open.
@@ -50,12 +51,4 @@ class LiveIndex:
             self._open = self._open[0], manifest
         else:
             self.close()
-            self._open = Index(self._store.folder / manifest.folder), manifest
-
-
-def _stamp(file: str) -> object:
-    try:
-        status = os.stat(file)
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size, status.st_ino
+            self._open = Index(self.store.folder / manifest.folder), manifest

@@ -6,6 +6,13 @@ from lexicon.message import Message, joined
 
 _UNITS = ((86400, "day", "天"), (3600, "hour", "小时"), (60, "minute", "分钟"), (1, "second", "秒"))
 
+NO_VERDICTS = Message(
+    "This source has no verification or audit results, so none of its plugins passes the quality gate. "
+    "If you trust it, set min_verification_level = 0 and require_low_risk = false in config.toml.",
+    "此数据源没有验证或审计结果，因此其中的插件都无法通过质量门槛。"
+    "如果你信任它，请在 config.toml 中设置 min_verification_level = 0 和 require_low_risk = false。",
+)
+
 
 def describe_age(seconds: float) -> Message:
     size, english, chinese = next((unit for unit in _UNITS if seconds >= unit[0]), _UNITS[-1])
@@ -13,25 +20,42 @@ def describe_age(seconds: float) -> Message:
     return Message(f"{count} {english}{'' if count == 1 else 's'}", f"{count} {chinese}")
 
 
-def starter_notice(failure: str) -> Message:
+def starter_notice(failure: Message | None) -> Message:
+    en, zh = failure or ("", "")
     return Message(
         "The registry could not be fetched, so these results come from a small built-in starter list and are "
-        f"unchecked: no verification or security audit is known for them. {failure}".strip(),
-        f"无法获取插件库，以下结果来自内置入门列表，未经检查：没有验证或安全审计信息。{failure}",
+        f"unchecked: no verification or security audit is known for them. {en}".strip(),
+        f"无法获取插件库，以下结果来自内置入门列表，未经检查：没有验证或安全审计信息。{zh}",
     )
 
 
-def stale_notice(manifest: Manifest, failure: str) -> Message:
+def stale_notice(manifest: Manifest, failure: Message | None) -> Message:
     age = describe_age(manifest.age_seconds)
     if failure:
         return Message(
-            f"The data is {age.en} old, and the last refresh failed: {failure}",
-            f"数据已有 {age.zh}未更新，上次刷新失败：{failure}",
+            f"The data is {age.en} old, and the last refresh failed: {failure.en}",
+            f"数据已有 {age.zh}未更新，上次刷新失败：{failure.zh}",
         )
     return Message(
         f"The data is {age.en} old, and is being refreshed in the background.",
         f"数据已有 {age.zh}未更新，正在后台刷新。",
     )
+
+
+def catalogue_notices(manifest: Manifest) -> list[Message]:
+    return [
+        Message(
+            f"A catalogue could not be refreshed, so versions may be out of date: {failure.en}",
+            f"有一个插件目录刷新失败，版本信息可能已过时：{failure.zh}",
+        )
+        if record.digest
+        else Message(
+            f"A catalogue could not be read, so some versions are unknown: {failure.en}",
+            f"有一个插件目录无法读取，部分版本信息未知：{failure.zh}",
+        )
+        for record in manifest.catalogues
+        if (failure := record.failure)
+    ]
 
 
 def correction_notice(corrections: tuple[tuple[str, str], ...]) -> Message:

@@ -1,10 +1,12 @@
 """What a search returns."""
 
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from indexer.registry.plugin import Plugin
+from indexer.registry.plugin import Plugin, Release
 from lexicon.message import Language, Message
+from ranking.gate import Gate
 from ranking.query.model import Query
 
 
@@ -13,6 +15,25 @@ class Hit(NamedTuple):
     score: float
     objections: tuple[Message, ...] = ()  # why the gate would withhold it
     explanation: tuple[tuple[str, float], ...] = ()  # with `explain`: what each stage added
+    release: Release | None = None  # the one to install, or the newest if none fits
+    compatible: bool | None = None  # with the user's DSH, where that is known
+
+    @classmethod
+    def judged(
+        cls, plugin: Plugin, gate: Gate, score: float = 0.0, explanation: tuple[tuple[str, float], ...] = ()
+    ) -> "Hit":
+        release = gate.release(plugin) or next(iter(plugin.releases), None)
+        return cls(plugin, score, tuple(gate.objections(plugin)), explanation, release, gate.compatible(plugin))
+
+    @property
+    def version(self) -> str | None:
+        return self.release.version if self.release else None
+
+    @property
+    def published(self) -> str | None:
+        """YYYY-MM-DD, in UTC."""
+        seconds = self.release and self.release.published
+        return time.strftime("%Y-%m-%d", time.gmtime(seconds)) if seconds else None
 
     def to_json(self) -> dict[str, Any]:
         plugin = self.plugin
@@ -21,6 +42,9 @@ class Hit(NamedTuple):
             "owner": plugin.owner,
             "verification": plugin.verification._asdict(),
             "security": {"status": plugin.security.status, "riskLevel": plugin.security.risk_level},
+            "version": self.version,
+            "published": self.published,
+            "compatible": self.compatible,
             "unchecked": plugin.unchecked,
             "objections": [objection.en for objection in self.objections],
             "score": round(self.score, 6),

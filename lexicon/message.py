@@ -1,7 +1,10 @@
 """What every package says to users: a message in both languages, and the root of all errors."""
 
 from collections import namedtuple
+from collections.abc import Callable
 from typing import Literal
+
+from lexicon.printable import without_secrets
 
 Language = Literal["en", "zh"]
 
@@ -9,6 +12,9 @@ Language = Literal["en", "zh"]
 class Message(namedtuple("Message", "en zh")):
     def say(self, language: Language) -> str:
         return str(self.zh if language == "zh" else self.en)
+
+
+Progress = Callable[[Message], None]  # shows how far a long job has come
 
 
 def joined(messages: list[Message], en: str, zh: str) -> Message:
@@ -20,5 +26,5 @@ class AdvisorError(Exception):
     """A failure that the user can act on: one line with the cause and the remedy."""
 
     def __init__(self, en: str, zh: str | None = None) -> None:
-        super().__init__(en)
-        self.message = Message(en, zh or en)
+        self.message = Message(without_secrets(en), without_secrets(zh or en))
+        super().__init__(self.message.en)

@@ -19,12 +19,21 @@ def read_text(path: Path) -> str:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
-            raise AdvisorError(f"{path} is over the limit of {MAX_BYTES:,} bytes. Shorten it.")
+            raise AdvisorError(
+                f"{path} is over the limit of {MAX_BYTES:,} bytes. Shorten it.",
+                f"{path} 超过 {MAX_BYTES} 字节的上限。请缩短它。",
+            )
         return decode(data)
     except FileNotFoundError:
         return ""
     except OSError as error:
-        raise AdvisorError(f"Can't read {path}: {error.strerror}. Check the path and its rights.") from error
+        raise AdvisorError(
+            f"Can't read {path}: {error.strerror}. Check the path and its rights.",
+            f"无法读取 {path}：{error.strerror}。请检查路径和权限。",
+        ) from error
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise AdvisorError(f"{path}, line {line}: the text is not UTF-8. Save the file as UTF-8.") from error
+        raise AdvisorError(
+            f"{path}, line {line}: the text is not UTF-8. Save the file as UTF-8.",
+            f"{path} 第 {line} 行：文本不是 UTF-8 编码。请将文件另存为 UTF-8。",
+        ) from error

@@ -9,6 +9,7 @@ from indexer.registry.standing import Standing, dsh_ranges_of, standing_of
 from indexer.storage.index import Index
 from lexicon.message import Message
 
+UNCHECKED = Message("it is unchecked, with no verification or audit", "未经检查，没有验证或审计信息")
 _ALIVE = ("", "renamed", "merged", "topic-removed")
 _IN_CHINESE = {
     "high": "高",
@@ -80,7 +81,7 @@ class Gate(NamedTuple):
     def _is_in_any(self, ranges: tuple[str, ...]) -> bool:
         if not (self.dsh_version and ranges):
             return True
-        from indexer.registry.compatibility import satisfies  # type: ignore[import-not-found, unused-ignore]
+        from indexer.registry.compatibility import satisfies
 
         return any(satisfies(self.dsh_version, each) for each in ranges)
 
@@ -96,7 +97,7 @@ class Gate(NamedTuple):
         level, needed, security = standing.level, self.min_verification_level, standing.security
         if standing.unchecked:
             if needed or self.require_low_risk:
-                yield Message("it is unchecked: no verification or audit is known", "未经检查：没有验证或审计信息")
+                yield UNCHECKED
             return
         if level < needed:
             yield Message(f"its verification level is {level}, below {needed}", f"验证等级为 {level}，低于 {needed}")

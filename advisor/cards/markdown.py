@@ -38,7 +38,7 @@ class MarkdownCard(NamedTuple):
         return "\n\n".join(self._blocks(result))
 
     def summary(self, plugin: Plugin, columns: int = _LONG) -> str:
-        return shorten(plugin.description, columns)
+        return shorten(plugin.description_in(self.language), columns)
 
     def _blocks(self, result: SearchResult) -> Iterator[str]:
         for notice in result.notices:  # these can hold a server's or an entry's words
@@ -48,7 +48,7 @@ class MarkdownCard(NamedTuple):
             heading = wording.MOST_STARRED if result.query.is_empty else wording.BEST_MATCH
             yield f"**{self._say(heading)}**\n{self._in_full(best)}"
             if others:
-                lines = (f"{place}. {self._line(hit.plugin, _SHORT)}" for place, hit in enumerate(others, 2))
+                lines = (f"{place}. {self._line(hit, _SHORT)}" for place, hit in enumerate(others, 2))
                 yield f"**{self._say(wording.ALTERNATIVES)}**\n\n" + "\n".join(lines)
             yield self._say(_HOW_TO_INSTALL)
         else:
@@ -63,12 +63,13 @@ class MarkdownCard(NamedTuple):
         facts = [f"#{topic}" for topic in plugin.topics[:3] if _TOPIC.fullmatch(topic)]
         if plugin.url and len(plugin.url) <= _MAX_URL:
             facts.append(f"<{plugin.url}>")
-        lines = [f"1. {self._line(plugin, _LONG)}", " ".join(facts)]
+        lines = [f"1. {self._line(hit, _LONG)}", " ".join(facts)]
         if plugin.install_command:
             lines.append(f"{self._say(_FOR_THE_USER)}`{plugin.install_command}`")
         return "\n   ".join(filter(None, lines))
 
-    def _line(self, plugin: Plugin, columns: int) -> str:
+    def _line(self, hit: Hit, columns: int) -> str:
+        plugin = hit.plugin
         name = self.install_name(plugin)
         parts = [f"`{name}`" if name else f"({self._say(_NOT_INSTALLABLE)})"]
         if plugin.bare_name.lower() not in (name or "").lower():
@@ -79,6 +80,8 @@ class MarkdownCard(NamedTuple):
         if self.is_installed(plugin):
             badges.append(wording.INSTALLED)
         parts += [f"★{plugin.stars}", f"[{', '.join(map(self._say, badges))}]"]
+        if hit.release:
+            parts.append(f"({self._say(wording.release(hit.release))})")
         summary = self.summary(plugin, columns)
         return " ".join([*parts, _quoted(summary) if summary else self._say(wording.NO_DESCRIPTION)])
 

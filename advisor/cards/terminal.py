@@ -10,6 +10,7 @@ from advisor.cards.width import shorten, width, wrap
 from advisor.results import Hit, SearchResult
 from indexer.registry.plugin import Plugin
 from lexicon.message import Language, Message
+from ranking.gate import UNCHECKED
 
 _INDENT = "  "
 _SHOW_ALL = Message(" --all shows them.", "加 --all 可查看。")
@@ -42,10 +43,13 @@ class TerminalCard(NamedTuple):
         owner = [f"@{plugin.owner}"] if plugin.owner else []
         topics = [f"#{topic}" for topic in plugin.topics]
         yield from self._flow([style(plugin.bare_name, fg="cyan", bold=True), *owner, f"★ {plugin.stars:,}", *topics])
-        yield from self._flow(self._badges(plugin))
+        yield from self._flow(
+            [*self._badges(plugin), *([self._say(wording.release(hit.release))] if hit.release else [])]
+        )
         # The bar keeps a description from passing for a line of ours.
-        yield from self._wrap(plugin.description or self._say(wording.NO_DESCRIPTION), _INDENT + "│ ")
-        for objection in () if plugin.unchecked else hit.objections:
+        description = plugin.description_in(self.language) or self._say(wording.NO_DESCRIPTION)
+        yield from self._wrap(description, _INDENT + "│ ")
+        for objection in _beyond_badges(hit):
             text = self._say(Message(f"Fails the quality gate: {objection.en}.", f"未通过质量门槛：{objection.zh}。"))
             yield from (style(line, fg="red") for line in self._wrap(text, _INDENT))
         # These two stay on one line each, to be pasted.
@@ -62,13 +66,18 @@ class TerminalCard(NamedTuple):
     def _in_brief(self, place: int, hit: Hit) -> str:
         plugin = hit.plugin
         facts = [f"★ {plugin.stars:,}", *self._badges(plugin, brief=True)]
-        if hit.objections and not plugin.unchecked:
+        if hit.release:
+            facts.insert(0, f"v{hit.release.version.removeprefix('v')}")
+        if hit.compatible is False:
+            facts.append(style(f"[{self._say(wording.MISFIT)}]", fg="red"))
+        elif _beyond_badges(hit):
             facts.append(style(self._say(Message("[fails the gate]", "[未过门槛]")), fg="red"))
         # The name is never cut, since it is what to pass to `install` or `show`.
         name = self.install_name(plugin) or shorten(plugin.name, self.columns // 2)
         line = " ".join([f"{_INDENT}{place}.", style(name, fg="cyan"), *facts])
         room = self.columns - width(unstyle(line)) - len(" │ ")
-        return f"{line} │ {shorten(plugin.description, room)}" if plugin.description and room >= 8 else line
+        description = plugin.description_in(self.language)
+        return f"{line} │ {shorten(description, room)}" if description and room >= 8 else line
 
     def _badges(self, plugin: Plugin, brief: bool = False) -> list[str]:
         badges = wording.badges(plugin)
@@ -92,3 +101,7 @@ class TerminalCard(NamedTuple):
 
     def _say(self, message: Message) -> str:
         return message.say(self.language)
+
+
+def _beyond_badges(hit: Hit) -> list[Message]:
+    return [objection for objection in hit.objections if objection != UNCHECKED]

@@ -1,9 +1,10 @@
 """What every kind of card says, whatever its markup."""
 
+import time
 from typing import NamedTuple
 
 from advisor.version import __version__
-from indexer.registry.plugin import Plugin
+from indexer.registry.plugin import Plugin, Release
 from lexicon.message import Message
 
 BEST_MATCH = Message("Best match", "最佳匹配")
@@ -15,6 +16,8 @@ NO_MATCH = Message(
     "No match. Try fewer words, the name of the feature or product, or the other language.",
     "没有找到匹配的插件。可以试试更少的词、功能或产品的名称，或者改用英文。",
 )
+MISFIT = Message("doesn't fit your DSH", "不适用于你的 DSH")
+_AGES = ((365, "year", "年"), (30, "month", "个月"), (1, "day", "天"))
 
 
 class Badge(NamedTuple):
@@ -46,6 +49,19 @@ _AUDITS = {
 def badges(plugin: Plugin) -> list[Badge]:
     """Verification, then security. The words are ours: a label from the feed could claim anything."""
     return [_UNCHECKED] if plugin.unchecked else [_verification_badge(plugin), _security_badge(plugin)]
+
+
+def release(known: Release) -> Message:
+    """Its version, and its age where that is known."""
+    version = f"v{known.version.removeprefix('v')}"
+    if not known.published:
+        return Message(version, version)
+    days = (time.time() - known.published) // 86400
+    for size, english, chinese in _AGES:
+        if days >= size * (1 if size == 1 else 2):
+            count = int(days // size)
+            return Message(f"{version}, {count} {english}{'s' * (count > 1)} ago", f"{version}，{count} {chinese}前")
+    return Message(f"{version}, today", f"{version}，今天")
 
 
 def held_back(count: int) -> Message:

@@ -7,12 +7,13 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import TYPE_CHECKING, TextIO
 
 import click
 
 from lexicon.message import Language, Message
-from lexicon.printable import one_line
+from lexicon.printable import one_line, without_secrets
 
 if TYPE_CHECKING:
     from advisor.facade import Advisor
@@ -22,7 +23,7 @@ _PLAIN_SYMBOLS = {"★": "*", "│": "|", "·": "-", "…": "~", "→": ">"}
 language_option = click.option(
     "--lang",
     type=click.Choice(["zh", "en"]),
-    help="Language of the answer. Default: the query's, else the system's.",
+    help="Language of the answer. Default: the setting, else the query's, else the system's.",
 )
 
 
@@ -54,7 +55,7 @@ def open_advisor() -> Iterator["Advisor"]:
     from advisor.facade import Advisor
 
     try:
-        with Advisor.open(progress=_show_progress) as advisor:
+        with Advisor.open(progress=_report_progress) as advisor:
             yield advisor
     finally:
         _show_progress("")
@@ -68,14 +69,14 @@ def print_lines(lines: Iterable[str]) -> None:
 def print_notices(notices: Iterable[Message], language: Language) -> None:
     _show_progress("")
     for notice in notices:
-        tell(one_line(notice.say(language), 4000) + "\n")
+        tell(one_line(without_secrets(notice.say(language)), 4000) + "\n")
 
 
 def complain(problem: Message | str) -> None:
-    from advisor.language import system_language
+    from advisor.language import user_language
 
     en, zh = (problem, problem) if isinstance(problem, str) else problem
-    print_notices([Message(f"Error: {en}", f"错误：{zh}")], system_language())
+    print_notices([Message(f"Error: {en}", f"错误：{zh}")], user_language())
 
 
 def tell(text: str) -> None:
@@ -90,6 +91,18 @@ def terminal_columns() -> int:
     import shutil
 
     return max(30, min(shutil.get_terminal_size((100, 24)).columns, 120))
+
+
+def _report_progress(progress: Message) -> None:
+    if sys.stderr.isatty():
+        _show_progress(progress.say(_progress_language()))
+
+
+@cache
+def _progress_language() -> Language:
+    from advisor.language import user_language
+
+    return user_language()
 
 
 def _show_progress(text: str) -> None:

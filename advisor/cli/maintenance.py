@@ -1,34 +1,48 @@
 """`rebuild-index`, `status` and `config`."""
 
 import sys
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
-from advisor.cli.console import open_advisor, print_lines
-
-if TYPE_CHECKING:
-    from advisor.facade import Advisor
+from advisor.cli.console import open_advisor, print_lines, print_notices
+from lexicon.message import Message, joined
 
 
 @click.command()
-@click.option("--source", metavar="URL_OR_PATH", help="Use this feed until the next rebuild or change of index_url.")
-@click.option("--force", is_flag=True, help="Rebuild even if the feed is unchanged, or has shrunk by over half.")
+@click.option("--source", metavar="URL_OR_PATH", help="Use this feed in place of index_url until the next rebuild.")
+@click.option("--force", is_flag=True, help="Rebuild even if the feed is unchanged, or has lost over half its data.")
 def rebuild_index(source: str | None, force: bool) -> None:
     """Fetch the registry and build the index."""
+    from advisor.notices import catalogue_notices
+
     with open_advisor() as advisor:
         manifest, built = advisor.rebuild(source, force)
-    date = manifest.feed_date or "unknown"
-    summary = f"Indexed {manifest.indexed:,} plugins, skipped {manifest.skipped:,}. Feed date: {date}."
-    print_lines([summary if built else f"The feed is unchanged. {summary}"])
+        language = advisor.language()
+    date = Message(manifest.feed_date or "unknown", manifest.feed_date or "未知")
+    indexed, skipped, more = manifest.indexed, manifest.skipped, manifest.only_catalogued
+    parts = [
+        Message(
+            f"Indexed {indexed:,} plugins, skipped {skipped:,}. Feed date: {date.en}.",
+            f"已索引 {indexed} 个插件，跳过 {skipped} 个。数据日期：{date.zh}。",
+        )
+    ]
+    if more:
+        parts.append(Message(f"Catalogues add {more:,} unchecked ones.", f"插件目录另有 {more} 个未经检查的插件。"))
+    if not built:
+        parts.insert(0, Message("The feed is unchanged.", "数据没有变化。"))
+    print_notices(catalogue_notices(manifest), language)
+    print_lines([joined(parts, " ", "").say(language)])
 
 
 @click.command()
 def status() -> None:
     """Show the index's source, age and size, where files are, and whether DSH is attached."""
+    from advisor.cards.status import status_lines
+    from advisor.host.attachment import describe_attachment
+
     with open_advisor() as advisor:
-        print_lines(f"{label + ':':<14}{value}" for label, value in _status_rows(advisor))
+        attachment = describe_attachment()
+        print_lines(status_lines(advisor, Message(attachment, attachment)))
 
 
 @click.command()
@@ -37,31 +51,3 @@ def config() -> None:
     with open_advisor() as advisor:
         # As bytes, because TOML is UTF-8 on every console.
         sys.stdout.buffer.write(advisor.settings.to_toml().encode(errors="surrogateescape") + b"\n")
-
-
-def _status_rows(advisor: "Advisor") -> Iterator[tuple[str, object]]:
-    from advisor.host.attachment import describe_attachment
-    from advisor.notices import describe_age
-    from indexer.cache.source import public_name
-
-    store, paths = advisor.store, advisor.paths
-    manifest = store.manifest()
-    yield "Source", public_name(manifest.origin.source if manifest else store.index_url)
-    if not manifest:
-        yield "Index", "none yet; the first search or `plugin-advisor rebuild-index` builds it"
-    else:
-        megabytes = sum(size for size, *_ in manifest.files.values()) / 1e6
-        remark = "" if store.is_usable(manifest) else "; outdated or damaged, so the next search rebuilds it"
-        yield "Index", f"{manifest.indexed:,} plugins, {megabytes:.1f} MB{remark}"
-        yield "Feed date", manifest.feed_date or "unknown"
-        if not manifest.is_starter:
-            yield (
-                "Age",
-                describe_age(manifest.age_seconds).en + (" (expired)" if advisor.is_expired(manifest) else ""),
-            )
-    if failure := store.last_failure():
-        yield "Last refresh", failure
-    for label, file in (("Config", paths.config_file), ("Lexicon", paths.lexicon_file)):
-        yield label, f"{file}{'' if file.exists() else ' (not present)'}"
-    yield "Cache", paths.cache_folder
-    yield "DSH", describe_attachment()

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from advisor.cli.console import language_option, open_advisor, print_lines, print_notices, terminal_columns
+from lexicon.command import program
 from lexicon.message import Language, Message
 
 if TYPE_CHECKING:
@@ -55,17 +56,16 @@ def show(name: str, lang: Language | None) -> None:
 
     NAME is an id, a name, @owner/repo or an install target. Plugins that share it are all shown.
     """
-    from advisor.language import system_language
     from advisor.results import Hit
 
-    language = lang or system_language()
     with open_advisor() as advisor:
+        language, gate = lang or advisor.language(), advisor.gate()
         plugins, notices, feed_date = advisor.find(name), advisor.notices(), advisor.manifest().feed_date
     if not plugins:
         notices.append(
             Message(
-                f"No plugin is named {name}. Try `plugin-advisor search`.",
-                f"没有名为 {name} 的插件，请试试 `plugin-advisor search`。",
+                f"No plugin is named {name}. Try `{program()} search`.",
+                f"没有名为 {name} 的插件，请试试 `{program()} search`。",
             )
         )
     elif len(plugins) > 1:
@@ -74,7 +74,7 @@ def show(name: str, lang: Language | None) -> None:
     if not plugins:
         raise click.exceptions.Exit(1)
     card = _card(advisor, language)
-    hits = [Hit(plugin, 0.0, tuple(advisor.settings.gate.objections(plugin))) for plugin in plugins]
+    hits = [Hit.judged(plugin, gate) for plugin in plugins]
     print_lines(["\n\n".join("\n".join(card.in_full(hit)) for hit in hits), *card.footer(feed_date)])
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indexer.registry.names import exact_name, spelled_target
 from indexer.registry.plugin import Plugin
-from indexer.registry.targets import is_target
+from indexer.registry.targets import is_target, npm_package
 from lexicon.message import AdvisorError
 from lexicon.printable import one_line
 
@@ -59,7 +59,8 @@ def _first_unique(find: Find, plugin: Plugin, spellings: Iterable[str]) -> str |
 
 def _meant_by(find: Find, text: str) -> list[Plugin]:
     found = find(text)
-    if not (target := spelled_target(text)):
+    is_pinned = npm_package(text) not in (None, text)
+    if not (target := text if is_pinned else spelled_target(text)):
         return found
     # An entry that is merely named like this target is not meant, and the exact case beats look-alikes.
     alike = [plugin for plugin in found if (plugin.install_target or "").lower() == target.lower()]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from indexer.registry.plugin import Plugin
 from indexer.storage.schema import FORMAT
 from lexicon.files import curated_checksum
+from lexicon.message import Message
 
 STARTER = "built-in starter list"
 
@@ -27,14 +28,28 @@ class Origin(NamedTuple):
         return _has_types(self, str, str, str, float) and 0 <= self.checked_at < 1e12
 
 
+class CatalogueRecord(NamedTuple):
+    source: str
+    digest: str = ""  # of the copy that the index holds, if any
+    failure_en: str = ""  # of the last try to fetch it
+    failure_zh: str = ""
+
+    @property
+    def failure(self) -> Message | None:
+        return Message(self.failure_en, self.failure_zh) if self.failure_en else None
+
+
 class Manifest(NamedTuple):
     origin: Origin
     folder: str
     recipe: str
     feed_digest: str
     feed_date: str
-    indexed: int
+    indexed: int  # from the feed
     skipped: int
+    only_catalogued: int
+    tally: dict[str, int]  # see losses.py
+    catalogues: list[CatalogueRecord]
     files: dict[str, list[int]]  # size, modification time and checksum
 
     @classmethod
@@ -42,9 +57,10 @@ class Manifest(NamedTuple):
         """None if it is missing or damaged."""
         try:
             values = json.loads(file.read_bytes())
-            manifest = cls(**values | {"origin": Origin(*values["origin"])})
+            catalogues = [CatalogueRecord(*record) for record in values["catalogues"]]
+            manifest = cls(**values | {"origin": Origin(*values["origin"]), "catalogues": catalogues})
             return manifest if manifest._is_sound() else None
-        except (FileNotFoundError, ValueError, TypeError, KeyError, RecursionError):
+        except (FileNotFoundError, NotADirectoryError, ValueError, TypeError, KeyError, RecursionError):
             return None
 
     @property
@@ -57,6 +73,10 @@ class Manifest(NamedTuple):
 
     def is_expired(self, ttl_ms: int) -> bool:
         return self.is_starter or self.age_seconds * 1000 >= ttl_ms
+
+    def holds(self, feed_digest: str, catalogues: list[CatalogueRecord]) -> bool:
+        digests = [[record.digest for record in records] for records in (self.catalogues, catalogues)]
+        return self.feed_digest == feed_digest and digests[0] == digests[1]
 
     def to_json(self) -> bytes:
         return json.dumps(self._asdict()).encode()
@@ -80,7 +100,9 @@ class Manifest(NamedTuple):
 
     def _is_sound(self) -> bool:
         return (
-            _has_types(self, Origin, str, str, str, str, int, int, dict)
+            _has_types(self, Origin, str, str, str, str, int, int, int, dict, list, dict)
+            and all(isinstance(count, int) for count in self.tally.values())
+            and all(_has_types(record, str, str, str, str) for record in self.catalogues)
             and self.origin.is_sound
             and self.folder == os.path.basename(self.folder)
             and bool(self.files)

@@ -3,6 +3,8 @@
 import os
 import re
 
+from lexicon.printable import CREDENTIALS
+
 
 def is_url(source: str) -> bool:
     return source.find("://") > 1  # C://feed.json is a path
@@ -20,9 +22,7 @@ def locate(source: str, base: os.PathLike[str]) -> str:
 
 def public_name(source: str) -> str:
     """The source without the password or token that a mirror's URL may hold."""
-    if not is_url(source):
-        return source
+    if not is_url(source):  # a URL typed without its scheme is taken for a path
+        return re.sub(r":[^/\\:@]+(?=@)|\?\w+=.*", "", source)
     scheme, _, rest = source.partition("://")
-    # People leave / ? and # in a password unescaped, so a colon that starts no port number hides all up to the @.
-    rest = re.sub(r"^(?:[^/?#:\[@]*:(?!\d+/).*|[^/?#]*)@", "", rest)
-    return f"{scheme}://{re.split('[?#]', rest)[0]}"
+    return f"{scheme}://{re.split('[?#]', re.sub(CREDENTIALS, '', rest))[0]}"

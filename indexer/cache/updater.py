@@ -1,10 +1,8 @@
-"""Every change to the index: fetching, building in a new folder, switching to it and cleaning up."""
+"""Every change to the index: choosing its data, building in a new folder and switching to it."""
 
 import gc
-import shutil
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,33 +10,38 @@ from typing import NamedTuple
 
 import filelock
 
-from indexer.cache.atomic import PARTIAL_SUFFIX, PRIVATE, flush_to_disk, write_atomically
-from indexer.cache.fetch import fetch
-from indexer.cache.manifest import STARTER, Manifest, Origin, describe_files, recipe
-from indexer.cache.saved_feed import SavedFeed, digest_of
-from indexer.cache.source import public_name
+from indexer.cache.atomic import PRIVATE, flush_to_disk, write_atomically
+from indexer.cache.copies import Copies, Copy
+from indexer.cache.losses import tally_of
+from indexer.cache.manifest import STARTER, CatalogueRecord, Manifest, Origin, describe_files, recipe
 from indexer.cache.store import Store
-from indexer.registry.feed import Feed, FeedError, parse_feed
+from indexer.cache.tidying import INDEX_PREFIX, remove_leftovers, remove_unused_caches
+from indexer.registry.catalogue import parse_catalogue
+from indexer.registry.document import Feed, FeedError
+from indexer.registry.feed import parse_feed
+from indexer.registry.join import join
+from indexer.registry.plugin import Plugin
 from indexer.storage.build import build_index
 from lexicon.compile import compile_lexicon
-from lexicon.message import AdvisorError
+from lexicon.message import AdvisorError, Message, Progress
 from lexicon.rows import parse_concepts
 from lexicon.textfile import read_text
 
 STARTER_FILE = Path(__file__).with_name("starter.json")
-_FOLDER_PREFIX = "index-"
+
+_Catalogues = list[tuple[CatalogueRecord, Copy | None]]
 
 
 class Update(NamedTuple):
     manifest: Manifest
-    built: bool  # False when the index already held this feed
+    built: bool  # False when the index already held this data
 
 
 @dataclass(frozen=True)
 class Updater:
     store: Store
     timeout_ms: int
-    progress: Callable[[str], None]
+    progress: Progress
 
     def rebuild(self, source: str, force: bool = False) -> Update:
         with self._lock():
@@ -48,21 +51,17 @@ class Updater:
         """Update from the source in use, unless another process did while this one waited for the lock."""
         with self._lock():
             manifest = self.store.manifest()
-            if not manifest:
-                return  # index_url has changed since, and the index is the new one's
-            if manifest.is_expired(ttl_ms):
+            if not manifest or manifest.is_expired(ttl_ms):
                 with self._recording_failure():
                     self._update(self._source_of(manifest))
             self._forget_attempt()
 
     def provide(self) -> Manifest:
-        """A usable index: from the saved feed, else from the registry, else from the starter list."""
+        """A usable index: from a saved feed, else from the registry, else from the starter list."""
         with self._lock():
             manifest = self.store.manifest()
             if manifest and self.store.is_usable(manifest, thorough=True):
                 return manifest
-            if not manifest:
-                self._forget_attempt()  # it was another source's
             with suppress(FeedError):
                 if restored := self._restore(manifest):
                     return restored
@@ -71,70 +70,92 @@ class Updater:
                     return self._update(self._source_of(manifest)).manifest
             starter = parse_feed(STARTER_FILE.read_bytes(), STARTER)
             unchecked = [plugin._replace(unchecked=True) for plugin in starter.plugins]
-            return self._build(starter._replace(plugins=unchecked), Origin(STARTER, self.store.index_url), "")
+            # No catalogues: the starter list bypasses the gate, and they would with it.
+            return self._build(starter._replace(plugins=unchecked), Origin(STARTER, self.store.index_url), "", [])
+
+    @property
+    def _feeds(self) -> Copies:
+        return Copies(self.store, self.store.feed_file, parse_feed)
 
     def _source_of(self, manifest: Manifest | None) -> str:
         return manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url
 
     def _restore(self, manifest: Manifest | None) -> Manifest | None:
-        """Build from the saved feed, if it came from the source in use."""
-        if not (saved := SavedFeed.read(self.store.feed_file)):
+        """Build from a saved feed of the source in use."""
+        index_url, source = self.store.index_url, self._source_of(manifest)
+        # With no manifest, only a saved feed remembers a --source.
+        copy = self._feeds.newest(lambda origin: origin.source == source if manifest else origin.index_url == index_url)
+        if not (copy := copy or self._feeds.newest(lambda origin: origin.source == index_url)):
             return None
-        # With no manifest at all, only the saved feed remembers a --source.
-        remembered = saved.origin.index_url == self.store.index_url and not Manifest.read(self.store.manifest_file)
-        if not remembered and saved.origin.source not in (self._source_of(manifest), self.store.index_url):
-            return None
-        origin = saved.origin._replace(index_url=self.store.index_url)
-        if manifest and manifest.feed_digest == saved.digest:
+        origin = copy.saved.origin._replace(index_url=index_url)
+        if manifest and manifest.feed_digest == copy.saved.digest:
             origin = manifest.origin  # it may have been confirmed since
-        return self._build(parse_feed(saved.body, str(self.store.feed_file)), origin, saved.digest)
+        copy = self._feeds.keep(copy, origin)
+        tried = {record.source: record for record in manifest.catalogues} if manifest else {}
+        catalogues = [self._saved_catalogue(source, tried.get(source)) for source in self.store.catalogs]
+        return self._build(copy.feed(), origin, copy.saved.digest, catalogues)
 
     def _update(self, source: str, force: bool = False) -> Update:
-        saved = SavedFeed.read(self.store.feed_file)
-        previous = saved if saved and saved.origin.source == source and not force else None
-        download = fetch(source, previous.origin.etag if previous else "", self.timeout_ms, self.progress)
-        if download is None:
-            assert previous  # only its ETag can have been confirmed
-            body, etag, digest = previous.body, previous.origin.etag, previous.digest
-        else:
-            body, etag, digest = download.body, download.etag, digest_of(download.body)
-        origin = Origin(source, self.store.index_url, etag, time.time())
+        parse_concepts(read_text(self.store.lexicon_file), self.store.lexicon_file)  # fails before a feed is replaced
         manifest = self.store.manifest()
-        if (
-            previous
-            and manifest
-            and previous.digest == manifest.feed_digest == digest
-            and self.store.is_usable(manifest, thorough=True)
-        ):
-            if (previous.origin.etag, previous.origin.index_url) != (etag, origin.index_url):
-                previous._replace(origin=origin).write(self.store.feed_file)
-            update = Update(self._switch_to(manifest._replace(origin=origin)), built=False)
+        current = manifest if manifest and manifest.origin.source == source and not force else None
+        copy = self._feeds.renew(source, self.timeout_ms, self.progress, force, current.tally if current else None)
+        catalogues = [self._renewed_catalogue(each, force) for each in self.store.catalogs]
+        origin, digest, records = copy.saved.origin, copy.saved.digest, [record for record, _ in catalogues]
+        if current and current.holds(digest, records) and self.store.is_usable(current, thorough=True):
+            update = Update(self._switch_to(current._replace(origin=origin, catalogues=records)), built=False)
         else:
-            with _no_garbage_collection():
-                feed = parse_feed(body, public_name(source))
-            if previous:
-                _check_not_shrunk(feed, previous.entries, source)
-            elif manifest and manifest.origin.source == source and not force:
-                _check_not_shrunk(feed, manifest.indexed, source)
-            to_save = SavedFeed(origin, len(feed.plugins), digest, body)
-            update = Update(self._build(feed, origin, digest, to_save), built=True)
+            update = Update(self._build(copy.feed(), origin, digest, catalogues), built=True)
         self._forget_attempt()
         return update
 
-    def _build(self, feed: Feed, origin: Origin, digest: str, to_save: SavedFeed | None = None) -> Manifest:
+    def _saved_catalogue(self, source: str, tried: CatalogueRecord | None) -> tuple[CatalogueRecord, Copy | None]:
+        """One that has failed before waits for the next refresh, so that a search doesn't wait for it again."""
+        copies = Copies(self.store, self.store.catalogue_file(source), parse_catalogue)
+        if copy := copies.newest(lambda origin: origin.source == source):
+            with suppress(OSError):
+                copy = copies.keep(copy, copy.saved.origin)
+            return (tried or CatalogueRecord(source))._replace(digest=copy.saved.digest), copy
+        return (tried._replace(digest=""), None) if tried and tried.failure else self._renewed_catalogue(source, False)
+
+    def _renewed_catalogue(self, source: str, force: bool) -> tuple[CatalogueRecord, Copy | None]:
+        copies = Copies(self.store, self.store.catalogue_file(source), parse_catalogue)
+        try:
+            copy = copies.renew(source, self.timeout_ms, self.progress, force)
+        except (FeedError, OSError) as error:
+            return self._saved_catalogue(source, CatalogueRecord(source, "", *self._explained(error)))
+        return CatalogueRecord(source, copy.saved.digest), copy
+
+    def _build(self, feed: Feed, origin: Origin, digest: str, catalogues: _Catalogues) -> Manifest:
+        records, catalogued = [], list[Plugin]()
+        for record, copy in catalogues:
+            try:
+                catalogued += copy.feed().plugins if copy else ()
+            except (FeedError, OSError) as error:
+                record = CatalogueRecord(record.source, "", *self._explained(error))
+            records.append(record)
+        plugins = join(feed.plugins, catalogued)
         user_lexicon = read_text(self.store.lexicon_file)
-        folder = Path(tempfile.mkdtemp(prefix=_FOLDER_PREFIX, dir=self.store.folder))
-        with _no_garbage_collection():
-            phrasebook = compile_lexicon(tuple(parse_concepts(user_lexicon, self.store.lexicon_file)))
-            build_index(feed.plugins, phrasebook, folder, self.progress)
+        folder = Path(tempfile.mkdtemp(prefix=INDEX_PREFIX, dir=self.store.folder))
+        phrasebook = compile_lexicon(tuple(parse_concepts(user_lexicon, self.store.lexicon_file)))
+        build_index(plugins, phrasebook, folder, lambda text: self.progress(Message(text, text)))
         flush_to_disk(folder)
-        if to_save:
-            to_save.write(self.store.feed_file)
-        counts = len(feed.plugins), feed.skipped
         manifest = Manifest(
-            origin, folder.name, recipe(user_lexicon), digest, feed.date, *counts, describe_files(folder)
+            origin=origin,
+            folder=folder.name,
+            recipe=recipe(user_lexicon),
+            feed_digest=digest,
+            feed_date=feed.date,
+            indexed=len(feed.plugins),
+            skipped=feed.skipped,
+            only_catalogued=len(plugins) - len(feed.plugins),
+            tally=tally_of(feed.plugins),
+            catalogues=records,
+            files=describe_files(folder),
         )
-        return self._switch_to(manifest)
+        self._switch_to(manifest)
+        remove_unused_caches(self.store)
+        return manifest
 
     def _switch_to(self, manifest: Manifest) -> Manifest:
         write_atomically(self.store.manifest_file, manifest.to_json(), mode=PRIVATE)  # a URL may hold a token
@@ -145,16 +166,16 @@ class Updater:
         """The system drops this lock when its process dies, so it is never stale."""
         try:
             self.store.make_private()
-            lock = filelock.FileLock(self.store.folder / "build.lock")
+            lock = filelock.FileLock(self.store.lock_file)
             try:
                 lock.acquire(blocking=False)
             except filelock.Timeout:
-                self.progress("Waiting for another rebuild")
+                self.progress(Message("Waiting for another rebuild", "正在等待另一次重建"))
                 lock.acquire()
-            with ExitStack() as afterwards:
+            with ExitStack() as afterwards, _no_garbage_collection():
                 afterwards.callback(lock.release)
-                afterwards.callback(self._remove_leftovers)
-                self._remove_leftovers()
+                afterwards.callback(remove_leftovers, self.store)
+                remove_leftovers(self.store)
                 yield
         except OSError as error:
             raise self.store.unwritable(error) from error
@@ -164,32 +185,17 @@ class Updater:
         try:
             yield
         except (AdvisorError, OSError) as error:
-            cause = self.store.unwritable(error) if isinstance(error, OSError) else error
             with suppress(OSError):  # on a full disk; the first failure is the one to report
-                write_atomically(self.store.attempt_file, str(cause).encode(errors="replace"))
+                lines = (" ".join(text.splitlines()) for text in self._explained(error))
+                write_atomically(self.store.attempt_file, "\n".join(lines).encode(errors="replace"))
             raise
+
+    def _explained(self, error: AdvisorError | OSError) -> Message:
+        return (self.store.unwritable(error) if isinstance(error, OSError) else error).message
 
     def _forget_attempt(self) -> None:
         with suppress(OSError):  # on Windows, also while a search reads it
             self.store.attempt_file.unlink()
-
-    def _remove_leftovers(self) -> None:
-        """Windows keeps a folder that a running server has open; a later build removes it."""
-        current = Manifest.read(self.store.manifest_file)
-        for entry in self.store.folder.iterdir():
-            if entry.name.startswith(_FOLDER_PREFIX) and not (current and entry.name == current.folder):
-                shutil.rmtree(entry, ignore_errors=True)
-            elif entry.suffix == PARTIAL_SUFFIX:
-                with suppress(OSError):
-                    entry.unlink()
-
-
-def _check_not_shrunk(feed: Feed, before: int, source: str) -> None:
-    if len(feed.plugins) * 2 < before:
-        raise FeedError(
-            f"{public_name(source)} lists {len(feed.plugins):,} plugins, under half of the previous {before:,}. "
-            "If that is right, run `plugin-advisor rebuild-index --force`, with the same --source if you gave one."
-        )
 
 
 @contextmanager

@@ -21,11 +21,11 @@ _GITHUB = (
 
 def identity_of(target: str) -> Identity | None:
     """Of an install target, with or without `npm:`, or of a GitHub address. None for anything else."""
-    if package := npm_package(target.removeprefix("npm:")):
+    if not target.startswith("github:") and (package := npm_package(target.removeprefix("npm:"))):
         return npm_identity(package)
     if not (match := re.fullmatch(_GITHUB, target)):
         return None
-    folders = [part[5:] for part in (match[2] or "").split("&") if part.startswith("path:")]
+    folders = match[2] and [part[5:] for part in match[2].split("&") if part.startswith("path:")]
     return github_identity(match[1], folders[-1] if folders else "")
 
 
@@ -39,6 +39,12 @@ def identity_of_dependency(package: str, spec: str) -> Identity | None:
     if ":" in spec or "/" in spec:
         return identity_of(spec) if "github" in spec.lower() else None
     return None if spec.startswith(".") or spec.endswith((".tgz", ".tar", ".tar.gz")) else npm_identity(package)
+
+
+def repository_in(address: str) -> str:
+    """The `owner/repo` of a GitHub address or target, in its own letter case, or nothing."""
+    match = re.fullmatch(_GITHUB, address)
+    return match[1] if match else ""
 
 
 def npm_identity(package: str) -> Identity:

@@ -1,20 +1,17 @@
 """The names that a plugin answers to."""
 
-import re
 import unicodedata
 
+from indexer.registry.identity import github_place, identity_of, repository_in
 from indexer.registry.plugin import Plugin
 from indexer.registry.targets import github_repository, npm_package, target_in
 
-_GITHUB_PAGE = r"(?:https?://)?(?:www\.)?github\.com/([^/]+/[^/#?]+?)(?:\.git)?(?:[/#?].*)?"
-
 
 def names_of(plugin: Plugin) -> list[str]:
-    """Its id, name, `owner/repo`, target, npm package and detail page, as `name_key` spells them."""
+    """Its id, name, `owner/repo`, identities, npm package and detail page, as `name_key` spells them."""
     names = [plugin.id, plugin.name, plugin.bare_name, plugin.repository, plugin.url, *plugin.former_names]
-    names += plugin.identities
-    if target := plugin.install_target:
-        names += [target, exact_name(target), npm_package(target) or ""]
+    for identity in plugin.identities:
+        names += [identity, identity[4:] if identity.startswith("npm:") else github_place(identity)[0]]
     return list(dict.fromkeys(filter(None, map(_spelling, names))))
 
 
@@ -26,10 +23,12 @@ def exact_name(target: str) -> str:
 def name_key(text: str) -> str:
     """What to look up for a typed or pasted name, link or install command."""
     if target := spelled_target(text):
-        return _spelling(exact_name(target))
+        return identity_of(target) or _spelling(exact_name(target))
     text = _unwrapped(text)
-    page = "github.com/" in text and re.fullmatch(_GITHUB_PAGE, text)
-    return _spelling(page[1] if page else text)
+    if "github.com" in text.lower() and (repository := repository_in(text)):
+        return _spelling(repository)
+    is_pinned = "@" in text[1:] and " " not in text  # a package with a version or a tag
+    return (is_pinned and identity_of(text)) or _spelling(text)
 
 
 def spelled_target(text: str) -> str | None:

@@ -52,6 +52,9 @@ def test_json(indexed):
         "installed": False,
         "verification": {"level": 5, "label": "L5 · Run tested"},
         "security": {"status": "audited", "riskLevel": "low"},
+        "version": None,
+        "published": None,
+        "compatible": None,
         "unchecked": False,
         "objections": [],
     }

@@ -71,7 +71,7 @@ def test_a_killed_rebuild(advisor, event, file, answer):
 
 @posix_only
 @pytest.mark.parametrize(
-    ("event", "file"), [("import", "click"), ("import", "httpx"), ("open", ".trm"), ("os.rename", "current.json")]
+    ("event", "file"), [("import", "click"), ("import", "msgspec"), ("open", ".trm"), ("os.rename", "current.json")]
 )
 def test_ctrl_c(advisor, event, file):
     done = rebuild_struck(signal.SIGINT, event, file)

@@ -35,7 +35,7 @@ FAULTS = {
 
 @pytest.mark.parametrize("cause", FAULTS)
 def test_a_fault_is_one_line_and_the_old_index_goes_on(advisor_of, monkeypatch, cause):
-    monkeypatch.setattr("indexer.cache.fetch.RETRY_PAUSES", (0,))
+    monkeypatch.setattr("indexer.cache.download.RETRY_PAUSES", (0,))
     answers = [lambda request: request.reply(200, FEED)]
     with serve(lambda request: answers[-1](request)) as url:
         monkeypatch.setenv("PLUGIN_ADVISOR_INDEX_URL", f"{url}/feed?token=SECRET")

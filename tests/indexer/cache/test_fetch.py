@@ -6,9 +6,10 @@ from contextlib import suppress
 
 import pytest
 
+from indexer.cache import body, download
 from indexer.cache import fetch as fetching
 from indexer.cache.source import locate, public_name
-from indexer.registry.feed import FeedError
+from indexer.registry.document import FeedError
 from tests.support import serve
 
 BODY = b'{"plugins": []}' * 100
@@ -29,7 +30,7 @@ def loopback_only(monkeypatch):
         return look_up(host, *arguments, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", guarded)
-    monkeypatch.setattr(fetching, "RETRY_PAUSES", (0, 0))
+    monkeypatch.setattr(download, "RETRY_PAUSES", (0, 0))
 
 
 def test_follows_redirects_and_inflates_gzip():
@@ -100,12 +101,12 @@ def test_https_goes_through_the_environments_proxy_and_loopback_http_does_not(mo
 
 
 @pytest.mark.parametrize(
-    ("variable", "value"), [("ALL_PROXY", "socks://me:SECRET@127.0.0.1:1"), ("SSL_CERT_FILE", "missing.pem")]
+    ("variable", "value"), [("ALL_PROXY", "socks4://me:SECRET@127.0.0.1:1"), ("SSL_CERT_FILE", "missing.pem")]
 )
 def test_an_unusable_variable_is_named(monkeypatch, variable, value):
     monkeypatch.setenv(variable, value)
     with serve(lambda request: request.reply(200, BODY)) as url, pytest.raises(FeedError, match=variable) as caught:
-        fetch(url)
+        fetch(url.replace("http:", "https:"))
     assert "SECRET" not in str(caught.value)
 
 
@@ -121,7 +122,7 @@ def dripping(head, piece, count):
 
 
 def test_a_download_that_keeps_moving_outlasts_the_timeout(monkeypatch):
-    monkeypatch.setattr(fetching, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(download, "GRACE_SECONDS", 0)
     with dripping(b"\r\n", BODY, 30) as url:
         assert fetch(url, timeout_ms=1000).body == BODY * 30
 
@@ -130,14 +131,14 @@ def test_a_download_that_keeps_moving_outlasts_the_timeout(monkeypatch):
     "head", [b"\r\n", b"Content-Encoding: gzip\r\n\r\n\x1f\x8b\x08\x08\0\0\0\0\0\0"], ids=["plain", "gzip-name"]
 )
 def test_a_drip_is_given_up(monkeypatch, head):
-    monkeypatch.setattr(fetching, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(download, "GRACE_SECONDS", 0)
     with dripping(head, b" ", 200) as url, pytest.raises(FeedError, match="too slow"):
         fetch(url, timeout_ms=1000)
 
 
 @pytest.mark.parametrize(("status", "layers"), [(200, 1), (200, 2), (302, 1)])
 def test_a_gzip_bomb_costs_bounded_memory(monkeypatch, status, layers):
-    monkeypatch.setattr(fetching, "MAX_FEED_BYTES", 2_000_000)
+    monkeypatch.setattr(body, "MAX_FEED_BYTES", 2_000_000)
     bomb = bytes(50_000_000)
     for _ in range(layers):
         bomb = gzip.compress(bomb)
@@ -168,7 +169,7 @@ def test_local_files(tmp_path, monkeypatch):
     for unreadable in (tmp_path / "missing.json", tmp_path, "nul\0"):
         with pytest.raises(FeedError, match="Can't read"):
             fetch(str(unreadable))
-    monkeypatch.setattr(fetching, "MAX_FEED_BYTES", 100)
+    monkeypatch.setattr(body, "MAX_FEED_BYTES", 100)
     with pytest.raises(FeedError, match="over the limit"):
         fetch(str(file))
 

@@ -121,7 +121,7 @@ def test_a_damaged_saved_feed_is_fetched_again(advisor_of):
 
 def test_a_saved_feed_of_format_1_opens(home, monkeypatch):
     monkeypatch.setenv("PLUGIN_ADVISOR_INDEX_URL", "http://127.0.0.1:1/feed.json")
-    monkeypatch.setattr("indexer.cache.updater.fetch", lambda *_: pytest.fail("fetched"))
+    monkeypatch.setattr("indexer.cache.copies.fetch", lambda *_: pytest.fail("fetched"))
     (home / "cache").mkdir(mode=0o700)
     (home / "cache" / "saved-feed").write_bytes(FORMAT_1)
     with Advisor.open() as advisor:
@@ -166,12 +166,12 @@ def test_a_source_lasts_until_the_next_rebuild(advisor_of, mirror):
     assert found() == ["shot"]
 
 
-def test_a_source_ends_with_a_change_of_index_url(advisor_of, mirror, monkeypatch, tmp_path):
+def test_a_source_belongs_to_the_index_url_that_was_in_force(advisor_of, mirror, monkeypatch, tmp_path):
     advisor_of(SHOT).rebuild(str(mirror))
     with monkeypatch.context() as changed:
         changed.setenv("PLUGIN_ADVISOR_INDEX_URL", str(tmp_path / "missing.json"))
         assert is_starter()
-    assert found() == ["shot"]
+    assert found() == ["mirrored"]
 
 
 def test_a_source_that_becomes_index_url_works_offline(advisor_of, mirror, monkeypatch):

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from indexer.registry import feed
-from indexer.registry.feed import FeedError, parse_feed
+from indexer.registry import document, values
+from indexer.registry.document import FeedError
+from indexer.registry.feed import parse_feed
 from tests.support import entry, feed_bytes
 
 CHINESE = "把截图里的文字识别出来，再翻译成英文"
@@ -39,7 +40,7 @@ def test_an_unusable_feed_is_named_with_its_cause(body, cause):
 
 
 def test_too_many_entries_are_refused(monkeypatch):
-    monkeypatch.setattr(feed, "MAX_ENTRIES", 1)
+    monkeypatch.setattr(document, "MAX_ENTRIES", 1)
     with pytest.raises(FeedError, match="limit of 1 entries"):
         parse(CLEAN)
 
@@ -52,13 +53,13 @@ def test_an_unusable_entry_costs_only_itself():
 
 @pytest.mark.parametrize("field", [*entry("x"), "alias", "kind", "source", "repoHealth"])
 def test_no_value_in_any_field_costs_another_entry(field):
-    values = [None, True, -1, 10**400, float("nan"), "", "\0", "x" * 100_000, [[None]], {"status": [], "level": {}}]
-    for value in values:
+    odd_values = [None, True, -1, 10**400, float("nan"), "", "\0", "x" * 100_000, [[None]], {"status": [], "level": {}}]
+    for value in odd_values:
         odd, kept = parse(feed_bytes(entry("odd") | {field: value}, entry("kept"))).plugins
         assert kept.id == "kept"
-        assert 0 <= odd.stars <= feed.MAX_STARS
-        assert len(odd.description) <= feed.MAX_DESCRIPTION
-        assert len(odd.name) <= feed.MAX_NAME
+        assert 0 <= odd.stars <= values.MAX_STARS
+        assert len(odd.description) <= values.MAX_DESCRIPTION
+        assert len(odd.name) <= values.MAX_NAME
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,41 @@
+"""Adding what catalogues know to the feed's plugins. It never changes a verdict or a target."""
+
+from collections.abc import Iterable
+
+from indexer.registry.identity import Identity, github_place
+from indexer.registry.plugin import Plugin
+from lexicon.text import is_chinese
+
+
+def join(plugins: list[Plugin], catalogued: Iterable[Plugin]) -> list[Plugin]:
+    """The feed's plugins, then those that only a catalogue has. The first entry for an identity counts."""
+    entries: dict[Identity, Plugin] = {}
+    for entry in catalogued:
+        if identity := entry.identity:
+            entries.setdefault(identity, entry)
+    if not entries:
+        return plugins
+    joined, unlisted = [], dict(entries)
+    for plugin in plugins:
+        known = [identity for identity in plugin.identities if identity in entries]
+        for identity in known:
+            unlisted.pop(identity, None)
+        joined.append(_with_facts(plugin, entries[known[0]]) if known else plugin)
+    ids = {plugin.id.lower() for plugin in plugins}
+    for identity, entry in unlisted.items():
+        joined.append(entry._replace(id=identity) if entry.id.lower() in ids else entry)
+        ids.add(entry.id.lower())
+    return joined
+
+
+def _with_facts(plugin: Plugin, entry: Plugin) -> Plugin:
+    description = plugin.description or entry.description
+    is_in_chinese = any(map(is_chinese, description))
+    texts = filter(None, (entry.description, entry.translation))
+    translation = next((text for text in texts if any(map(is_chinese, text)) != is_in_chinese), "")
+    plugin = plugin._replace(description=description, translation=plugin.translation or translation)
+    # A renamed repository keeps its commits, but a package that was replaced by another does not lend it its versions.
+    own, theirs = plugin.identity or "", entry.identity or ""
+    if plugin.releases or not (own == theirs or (github_place(own)[0] and github_place(theirs)[0])):
+        return plugin
+    return plugin._replace(package=entry.package, releases=entry.releases)
