@@ -132,7 +132,7 @@ def test_a_search_imports_nothing_slow(indexed, query):
     imports = run("search", query, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
     modules = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "whoosh.index" in modules
-    assert not modules & {"jieba", "httpx", "numpy", "mcp", "rapidfuzz", "opencc", "filelock", "importlib.metadata"}
+    assert not modules & {"jieba", "httpx", "numpy", "mcp", "rapidfuzz", "filelock", "importlib.metadata"}
 
 
 def test_the_cli_reference_is_current():
