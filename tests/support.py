@@ -93,3 +93,22 @@ def open_on(entries, folder):
     advisor = Advisor(Settings(index_url=str(feed)), Paths.find(folder))
     advisor.rebuild()
     return advisor
+
+
+def installing(target, name, description="", **fields):
+    """An entry whose install target is not its name."""
+    return entry(name, description, install=f"dsh plugin --profile web add {target}", **fields)
+
+
+def release(version, dsh=None, published=1_790_000_000, **source):
+    """A version in a catalogue: from npm, unless `source` says otherwise."""
+    engines = {"engines": {"dsh": dsh}} if dsh else {}
+    return {"version": version, "publishTimestamp": published, "source": {"type": "npm"} | source} | engines
+
+
+def catalogued(name, *releases, **fields):
+    return {"name": name, "versions": list(releases) or [release("1.0.0")]} | fields
+
+
+def catalogue_bytes(*entries, **envelope):
+    return json.dumps({"format": 1, "title": "Demo", "plugins": entries} | envelope, ensure_ascii=False).encode()

@@ -7,7 +7,7 @@ import pytest
 from advisor import AdvisorError
 from advisor.paths import Paths
 from advisor.settings import Settings
-from tests.support import run
+from tests.support import entry, ids, run
 
 CONFIG = """\
 # 我的设置
@@ -94,6 +94,9 @@ def test_a_bad_variable_is_named(load, monkeypatch, key, text):
         ("min_verification_level = 6", "from 0 to 5"),
         ("require_low_risk = 'false'", "true or false"),
         ("max_results = 1\nmaxResults = 2", "set twice"),
+        ("catalogs = [3]", "URL or a path"),
+        ("dsh_version = '0.2'", "one exact version"),
+        ("language = 'fr'", "auto, zh, en"),
         ("index_url = ''", "URL or a path"),
         (r'index_url = "C:\temp\feed.json"', "single quotes"),
         (r'index_url = "C:\Users\me\feed.json"', "single quotes"),
@@ -121,3 +124,41 @@ def test_an_unreadable_config_is_named(home):
 def test_a_home_set_in_cmd_loses_its_quotes(home, monkeypatch):
     monkeypatch.setenv("PLUGIN_ADVISOR_HOME", f'"{home}" ')
     assert Paths.find() == (home, home / "cache")
+
+
+def test_the_default_catalogue_goes_only_with_the_default_feed(load, home):
+    printed = load("").to_toml()
+    assert load(printed).catalogs_in_force == ("https://cdn.dsh.so/market/index.json",)
+    assert load(printed.replace("www.dsh.so", "mirror.example")).catalogs_in_force == ()
+    assert load("catalogs = []").catalogs_in_force == ()
+    chosen = load("index_url = 'feed.json'\ncatalogs = ['market.json']")
+    assert load(chosen.to_toml()).catalogs_in_force == (str(home / "market.json"),)
+
+
+@pytest.mark.parametrize(("text", "count"), [("[]", 0), ("a.json", 1), ('["a.json", "b.json"]', 2)])
+def test_catalogues_in_the_environment(load, monkeypatch, text, count):
+    monkeypatch.setenv("PLUGIN_ADVISOR_CATALOGS", text)
+    assert load("").catalogs_in_force == tuple(str(Path.cwd() / name) for name in ("a.json", "b.json")[:count])
+
+
+def test_an_open_advisor_follows_config(advisor_of, home):
+    early = entry("early", "Takes a screenshot", verification={"level": 3})
+    advisor = advisor_of(early, config="min_verification_level = 3")
+    assert ids(advisor.search("screenshot")) == ["early"]
+    (home / "config.toml").write_text("min_verification_level = 5 # tightened")
+    assert ids(advisor.search("screenshot")) == []
+    (home / "config.toml").write_text("min_verification_level =")
+    with pytest.raises(AdvisorError, match="not valid TOML"):
+        advisor.search("screenshot")
+    (home / "config.toml").unlink()
+    assert advisor.settings.min_verification_level == 5
+
+
+def test_the_language_setting_beats_the_querys_and_the_systems(advisor_of):
+    advisor = advisor_of(entry("shot", "Takes a screenshot"), config="language = 'zh'")
+    assert (advisor.search("screenshot").language, advisor.search("截图", language="en").language) == ("zh", "en")
+    assert "已索引 1 个插件" in run("rebuild-index").stdout
+    assert "数据日期" in run("status").stdout
+    assert run("rebuild-index", "--source", "missing.json").stderr.startswith("错误：无法读取")
+    broken = {"PLUGIN_ADVISOR_LANGUAGE": "zh", "PLUGIN_ADVISOR_MAX_RESULTS": "0"}
+    assert "必须在" in run("status", env=broken).stderr

@@ -3,7 +3,7 @@ import pytest
 from advisor import AdvisorError
 from lexicon.rows import Concept, parse_concepts
 from lexicon.textfile import read_text
-from tests.support import entry, ids
+from tests.support import entry, ids, run
 
 ROW = "quokka,setonix\t短尾袋鼠\thappy animal\t微笑动物\n"
 HEADINGS = "en\tzh\ten_everyday\tzh_everyday\n"
@@ -84,3 +84,18 @@ def test_edits_take_effect_offline_and_a_mistake_costs_no_data(advisor_of, home,
 def test_other_separators_between_chinese_terms(cell, tmp_path):
     (concept,) = parse_concepts(f"zorblax\t{cell}", tmp_path)
     assert concept.terms == ("zorblax", "佐布", "佐拉")
+
+
+@pytest.mark.parametrize("row", ["image\t图", "模式\tmode", "learn\t学习"])
+def test_gbk_that_is_valid_utf_8_too_is_refused(advisor_of, home, row):
+    assert row.encode("gbk").decode("utf-8") != row
+    (home / "lexicon.tsv").write_bytes(row.encode("gbk"))
+    with pytest.raises(AdvisorError, match=r"line 1.*GBK"):
+        advisor_of(entry("shot"))
+    assert "GBK" in run("status").stdout
+
+
+@pytest.mark.parametrize("rows", ["café\tcoffee", "λ\tlambda 函数", "# ©\nscreenshot\tскриншот"])
+def test_other_letters_are_read_and_status_counts_the_terms(home, rows):
+    (home / "lexicon.tsv").write_text(rows, "utf-8")
+    assert "(2 terms read)" in run("status").stdout

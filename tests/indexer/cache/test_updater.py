@@ -251,3 +251,26 @@ def test_replacing_waits_for_a_reader_as_windows_needs(tmp_path, monkeypatch, re
             write_atomically(file, b"new")
     assert file.read_bytes() == (b"new" if refusals == 2 else b"old")
     assert not list(tmp_path.glob("*.partial"))
+
+
+@pytest.mark.parametrize("index_is_lost", [False, True])
+@pytest.mark.parametrize(
+    "loss", [{"security": None}, {"security": {"status": "audited"}}, {"verification": "5"}, {"install": None}], ids=str
+)
+def test_a_feed_that_lost_a_field_of_the_gates_needs_force(advisor_of, feed_file, loss, index_is_lost):
+    advisor = advisor_of(SHOT)
+    if index_is_lost:
+        advisor.store.manifest_file.unlink()
+    feed_file.write_bytes(feed_bytes(SHOT | loss))
+    with pytest.raises(AdvisorError, match=rf"0 plugins with `{next(iter(loss))}`.*--force"):
+        advisor.rebuild()
+    assert found() == ["shot"]
+    advisor.rebuild(force=True)
+    assert found() == []
+
+
+@pytest.mark.parametrize("verdict", [{"status": "pending"}, {"status": "audited", "riskLevel": "critical"}], ids=str)
+def test_worse_verdicts_are_no_loss(advisor_of, verdict):
+    advisor_of(SHOT)
+    advisor_of(SHOT | {"security": verdict})
+    assert found() == []
