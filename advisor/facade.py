@@ -100,7 +100,8 @@ class Advisor:
             plan = settings.ranking
             read = read_query(query, tuple(filter(None, keywords)), index, plan.weights)
             history = plan.pipeline.run(Ranking(index, read, limit, admitted, plan.weights))
-            held_back = max(history[-1].held_back, len(history[-1].withheld))
+            held_back = len(history[-1].withheld) + history[-1].unscored
+            missed = [Hit.judged(index.plugin(document), gate) for document in history[-1].top_withheld(limit)]
             hits = [self._hit(document, history, gate, explain) for document in history[-1].top(limit)]
             named = _in_the_feed_first(history[-1].query.named, manifest)
             withheld = [index.plugin(document) for document in named if not admitted[document]][:_NAMED_NOTICES]
@@ -111,7 +112,7 @@ class Advisor:
         if hits and (corrections := history[-1].query.corrections):
             said.append(notices.correction_notice(corrections))
         language = language or language_of(query or " ".join(keywords), settings.language)
-        return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language)
+        return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language, missed)
 
     def find(self, name: str) -> list[Plugin]:
         """Every plugin that an id, name, `owner/repo`, target, link or install command could mean, gated or not."""

@@ -61,6 +61,7 @@ class SearchResult(NamedTuple):
     notices: list[Message]
     feed_date: str
     language: Language
+    withheld: list[Hit]  # those of them that would have been among the hits
 
     def to_json(
         self, install_name: Callable[[Plugin], str | None], is_installed: Callable[[Plugin], bool]

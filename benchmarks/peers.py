@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from indexer.analysis.terms import TermExtractor
+from indexer.analysis.weights import TextWeights
 from indexer.registry.plugin import Plugin
 from lexicon.compile import compile_lexicon
 from ranking.query.model import Query
@@ -18,7 +19,7 @@ def terms_of(query: Query) -> list[str]:
 
 
 def peers(plugins: list[Plugin], folder: Path) -> Iterator[tuple[str, Search]]:
-    extractor = TermExtractor(compile_lexicon())
+    extractor = TermExtractor(compile_lexicon(), TextWeights())
     extracted = (extractor.extract(", ".join([each.name, *each.topics, each.description])) for each in plugins)
     documents = [" ".join(term.replace(" ", "_") for term in [*each.words, *each.concepts]) for each in extracted]
     yield "bm25s", _bm25s(documents)

@@ -1,17 +1,14 @@
 """From the lexicon's files to a phrasebook."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
 from lexicon.files import FILLER_FILE, VAGUE_FILE
-from lexicon.phrasebook import Leanings, Meaning, Phrasebook
+from lexicon.phrasebook import Meaning, Phrasebook
 from lexicon.rows import Concept, curated_concepts, with_additions
-from lexicon.text import fragments, key_of
-
-_LEANINGS_PER_WORD = 4
+from lexicon.text import key_of
 
 
 @lru_cache(maxsize=2)
@@ -37,28 +34,9 @@ def compile_lexicon(additions: tuple[Concept, ...] = ()) -> Phrasebook:
     all_text = " ".join(
         [*(phrase for concept in concepts for phrase in concept.terms + concept.everyday), *filler, *vague]
     )
-    return Phrasebook.of(meanings, _leanings(meanings), "\n".join(sorted(set(re.findall("[a-z]{3,}", all_text)))))
+    return Phrasebook.of(meanings, "\n".join(sorted(set(re.findall("[a-z]{3,}", all_text)))))
 
 
 def word_list(file: Path) -> list[str]:
     lines = [line for line in file.read_text("utf-8").splitlines() if line and not line.startswith("#")]
     return [word.strip() for line in lines for word in line.split(",")]
-
-
-def _leanings(meanings: Mapping[str, Meaning]) -> dict[str, Leanings]:
-    """People seldom type a listed phrase whole, but its words still point to its concept."""
-    counts = defaultdict[str, Counter[str]](Counter)
-    for key, meaning in meanings.items():
-        for fragment in fragments(key):
-            if fragment != key:
-                counts[fragment].update(meaning.concepts + meaning.hints)
-    leanings = {}
-    for fragment, concepts in counts.items():
-        own = meanings.get(fragment, Meaning())
-        total = concepts.total() + 2  # one sighting proves little
-        others = [
-            (name, count / total) for name, count in concepts.most_common() if name not in own.concepts + own.hints
-        ]
-        if others and not own.filler:
-            leanings[fragment] = tuple(others[:_LEANINGS_PER_WORD])
-    return leanings

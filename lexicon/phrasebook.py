@@ -27,20 +27,17 @@ class Meaning(NamedTuple):
     vague: bool = False
 
 
-Leanings = tuple[tuple[str, float], ...]  # concepts in whose longer phrases a word occurs, and its share in each
-
-
 class Phrasebook:
     def __init__(self, data: bytes | memoryview) -> None:
         self.data = data
-        meanings, leanings, self.english_words = marshal.loads(data)
-        self._meanings, self._leanings = _Table(*meanings), _Table(*leanings)
+        meanings, self.english_words = marshal.loads(data)
+        self._meanings = _Table(*meanings)
         self.meaning = lru_cache(maxsize=100_000)(self._meaning)
 
     @classmethod
-    def of(cls, meanings: Mapping[str, Meaning], leanings: Mapping[str, Leanings], english_words: str) -> "Phrasebook":
+    def of(cls, meanings: Mapping[str, Meaning], english_words: str) -> "Phrasebook":
         plain = {key: tuple(meaning) for key, meaning in meanings.items()}
-        return cls(marshal.dumps((_Table.pack(plain), _Table.pack(leanings), english_words)))
+        return cls(marshal.dumps((_Table.pack(plain), english_words)))
 
     def __contains__(self, key: str) -> bool:
         return key in self._meanings.trie
@@ -52,9 +49,6 @@ class Phrasebook:
         """The phrases that begin at this place in a key, shortest first."""
         phrases: list[str] = self._meanings.trie.prefixes(key[start : start + LONGEST_KEY])
         return phrases
-
-    def leanings(self, word: str) -> Leanings:
-        return self._leanings.get(word)
 
     def _meaning(self, phrase: str) -> Meaning:
         return Meaning(*self._meanings.get(phrase))

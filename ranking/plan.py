@@ -14,7 +14,7 @@ from ranking.weights import Weights
 
 Table = Mapping[str, Any]
 
-DEFAULT_ORDER = ("fuzzy", "keywords", "popular", "related", "quality", "feedback", "coverage", "exact_name", "stars")
+DEFAULT_ORDER = ("fuzzy", "keywords", "popular", "related", "quality", "coverage", "exact_name", "stars")
 # These do what a request asks for outright, so a list that leaves them out still has them.
 _IMPLIED = ("popular",)
 # What `config` printed in 0.1.0, for users to save. Only what they changed in it is their choice.

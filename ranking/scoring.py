@@ -1,95 +1,92 @@
-"""Scoring needs over Whoosh's postings.
+"""What a need is worth in a document: roughly for all of them, and exactly for a few."""
 
-Python is slow per posting, so whole lists go through `dict`, `zip` and `map`, and loops handle only
-the documents that two lists share.
-"""
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import compress
 
-from collections.abc import Sequence
-from itertools import accumulate
-from typing import NamedTuple
+from pyroaring import BitMap
 
+from indexer.analysis.frequencies import USUAL_FIELD_WEIGHTS, FieldWeights, frequency, named_in
 from indexer.storage.index import Index
-from indexer.storage.schema import FIELDS, FREQUENCIES, HINTED_CODE
+from indexer.storage.schema import TIER_FLOORS
 from ranking.query.model import Need
 
-SATURATION = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
-_CACHED_SCORES = 1_000_000
-
-
-class FieldWeights(NamedTuple):
-    name: float
-    topics: float
-    description: float
+_TIER_FREQUENCIES = (0.25, 0.7, 1.8)  # typical of each tier: a hint, a mention, and the name too
+_STEPS = 2.8  # in the most that a need can earn, before rounding to a power of two
 
 
 class Scorer:
-    """One index under one set of field weights. It remembers recent needs, which queries share."""
+    """One index under one set of field weights."""
 
-    def __init__(self, index: Index, weights: FieldWeights) -> None:
-        self._postings = index.postings
-        self._weights = {field: weight for field, weight in zip(FIELDS, weights, strict=True) if weight}
-        self._frequencies = {field: [w * each for each in FREQUENCIES] for field, w in self._weights.items()}
-        self._saturated = {field: [f / (f + SATURATION) for f in table] for field, table in self._frequencies.items()}
-        self._cache: dict[object, dict[int, float]] = {}
-        self._cached = 0
+    def __init__(self, index: Index, fields: FieldWeights, saturation: float) -> None:
+        self._postings, self._fields = index.postings, fields
+        self._frequency = _Table(lambda code: frequency(code, fields))
+        self._impact = _Table(lambda code: (each := frequency(code, fields)) / (each + saturation))
+        self._tier_impacts = [each / (each + saturation) for each in _TIER_FREQUENCIES]
+        self._tiers = lru_cache(maxsize=2000)(self._find_tiers)
 
-    def bm25(self, need: Need) -> dict[int, float]:
-        """BM25F of the need's best term in each document. The result is shared: don't change it."""
-        key = need.terms, need.weight
-        if key not in self._cache:
-            if self._cached > _CACHED_SCORES:
-                self._cache, self._cached = {}, 0
-            best: dict[int, float] = {}
-            for term, worth in need.terms:
-                scores = self._term_scores(term, worth * need.weight)
-                if len(scores) > len(best):
-                    best, scores = scores, best
-                for document, score in scores.items():
-                    if document not in best or score > best[document]:
-                        best[document] = score
-            self._cache[key] = best
-            self._cached += len(best) + 10
-        return self._cache[key]
+    def rough(self, needs: tuple[Need, ...]) -> tuple[list[tuple[int, BitMap]], BitMap]:
+        """Bitmaps for `shortlist.add_up`, and the documents that match at all."""
+        low, middle, high = self._tier_impacts
+        tops = [need.ceiling * high for need in needs]
+        finest = max(tops) / 2  # a minor need gets fewer steps, since finer ones would decide nothing
+        steps, matching = [], []
+        for need, top in zip(needs, tops, strict=True):
+            terms = [(worth * need.weight, self._tiers(term)) for term, worth in need.terms]
+            matching += [tiers[0] for _, tiers in terms]
+            if not top:
+                continue
+            power = round(math.log2(max(top, finest) / _STEPS))
+            size = 2.0**power
+            for step in range(round(top / size)):
+                floor, reached = (step + 0.5) * size, None
+                for worth, (every, solid, strong) in terms:
+                    if worth * high >= floor:
+                        tier = every if worth * low >= floor else solid if worth * middle >= floor else strong
+                        reached = reached | tier if reached else tier
+                if reached:
+                    steps.append((power, reached))
+        return steps, BitMap.union(BitMap(), *matching)
+
+    def bm25(self, need: Need, among: BitMap) -> dict[int, float]:
+        """BM25F of the need's best term in each document."""
+        best: dict[int, float] = {}
+        impact = self._impact
+        for term, worth in need.terms:
+            _, codes, documents, _, _ = self._postings(term)
+            rank, worth = documents.rank, worth * need.weight
+            for document in documents & among:
+                if (score := worth * impact[codes[rank(document) - 1]]) > best.get(document, 0.0):
+                    best[document] = score
+        return best
 
     def flat(self, need: Need) -> dict[int, float]:
         """Each field's weight if it holds the word or a translation of it."""
         terms = [term for term, _ in need.terms if need.main and term in (need.name, need.key.strip())]
         scores: dict[int, float] = {}
-        for field, weight in self._weights.items():
-            postings = (zip(*self._postings(field, term), strict=True) for term in terms)
-            for document in {document for pairs in postings for document, code in pairs if code < HINTED_CODE}:
+        for field, weight in enumerate(self._fields):
+            pairs = (zip(postings.documents, postings.codes, strict=True) for postings in map(self._postings, terms))
+            for document in {document for each in pairs for document, code in each if weight and named_in(code)[field]}:
                 scores[document] = scores.get(document, 0.0) + weight
         return scores
 
-    def _term_scores(self, term: str, worth: float) -> dict[int, float]:
-        lists = [(field, *postings) for field in self._weights if (postings := self._postings(field, term))[1]]
-        if not lists:
-            return {}
-        *others, (field, documents, codes) = lists
-        table = [worth * each for each in self._saturated[field]]
-        scores = dict(zip(documents, map(table.__getitem__, codes), strict=True))
-        for field, documents, codes in others:
-            frequencies = self._frequencies[field]
-            for document, code in zip(documents, codes, strict=True):
-                frequency = frequencies[code]
-                if document in scores:  # fields saturate together, so recover the frequency so far
-                    frequency += SATURATION * scores[document] / (worth - scores[document])
-                scores[document] = worth * frequency / (frequency + SATURATION)
-        return scores
+    def _find_tiers(self, term: str) -> tuple[BitMap, ...]:
+        postings = self._postings(term)
+        if self._fields == USUAL_FIELD_WEIGHTS:
+            return postings.documents, postings.solid, postings.strong
+        frequencies = list(map(self._frequency.__getitem__, postings.codes))
+        return tuple(
+            BitMap(compress(postings.documents, map(floor.__lt__, frequencies))) for floor in (0.0, *TIER_FLOORS)
+        )
 
 
-def add_up(needs: Sequence[dict[int, float]], ceilings: Sequence[float], cutoff: float) -> dict[int, float]:
-    """The totals that reach `cutoff` times the best one. No score of a need is above its ceiling."""
-    order = sorted(range(len(needs)), key=ceilings.__getitem__)
-    remaining = list(accumulate(ceilings[place] for place in order))
-    totals: dict[int, float] = {}
-    best = 0.0
-    for place, at_most in zip(reversed(order), reversed(remaining), strict=True):
-        scores = needs[place]
-        shared = {document: totals[document] + scores[document] for document in totals.keys() & scores.keys()}
-        if at_most >= cutoff * best:  # otherwise no document that is new here can reach the cutoff (MaxScore)
-            totals.update(scores)
-        totals.update(shared)
-        best = max(best, max((shared or scores).values(), default=0.0))
-    floor = cutoff * max(totals.values(), default=0.0)
-    return {document: total for document, total in totals.items() if total >= floor}
+class _Table(dict[int, float]):
+    """A function's values, worked out as they are asked for. Several times faster to read than `lru_cache`."""
+
+    def __init__(self, function: Callable[[int], float]) -> None:
+        self._function = function
+
+    def __missing__(self, code: int) -> float:
+        self[code] = self._function(code)
+        return self[code]

@@ -24,7 +24,7 @@ class Ranking:
     weights: Weights = field(default_factory=Weights)
     scores: Scores = field(default_factory=dict)  # the matches that pass the gate
     withheld: Scores = field(default_factory=dict)  # the best of those that don't
-    held_back: int = 0  # how many of those there are in all
+    unscored: int = 0  # how many more of them there are
     # By need name: what it earned each of those documents.
     evidence: Mapping[str, Scores] = field(default_factory=dict)
     vouched: frozenset[int] = frozenset()  # found by a retriever that gives no evidence
@@ -52,6 +52,12 @@ class Ranking:
     def top(self, count: int) -> list[int]:
         """The best documents, in order. Equal scores keep the feed's order."""
         return sorted(sorted(self.scores), key=self.scores.__getitem__, reverse=True)[:count]
+
+    def top_withheld(self, count: int) -> list[int]:
+        """The documents that would have been among the `count` best, but for the gate."""
+        if not (held := self.withheld):
+            return []
+        return [document for document in self.with_scores({**self.scores, **held}).top(count) if document in held]
 
 
 class Stage(Protocol):

@@ -25,8 +25,10 @@ class Weights(NamedTuple):
     # What a match is worth.
     rarity_power: float = 0.87  # damped, because in a short sentence the rarest word is often incidental
     saturation: float = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
+    axis_worth: float = 0.25  # in choosing which matches to score
+    mass_power: float = 0.5  # how `related` grows with all that a query's words could earn
 
     # What a plugin is worth.
+    few_stars: float = 8.0  # up to here stars say little
     enough_stars: int = 400
     enough_words: int = 20
-    leader_sharpness: float = 7.0  # a leader at 90% of the best score has half the say

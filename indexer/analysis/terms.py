@@ -5,12 +5,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from indexer.analysis.analyzer import common_chinese_words, make_analyzer, unknown_parts
+from indexer.analysis.weights import TextWeights
 from lexicon.phrasebook import Phrasebook, concept_term
 from lexicon.text import BREAK, is_cjk, key_piece, words_and_breaks
-
-# What a phrase counts for a concept that it only hints at.
-_EVERYDAY_WORD = 0.45
-_NARROWER_TERM = 0.3  # when it also names a concept of its own
 
 
 class Terms(NamedTuple):
@@ -18,6 +15,7 @@ class Terms(NamedTuple):
     concepts: dict[str, float]
     named: set[str]  # the concepts that are more than hinted at
     length: int  # in words, without filler
+    different_words: int
 
 
 class _Chunk(NamedTuple):
@@ -34,7 +32,8 @@ _BREAK = _Chunk((), (), 0)
 class TermExtractor:
     """Remembers the words that it has analysed, because a registry repeats itself."""
 
-    def __init__(self, phrasebook: Phrasebook) -> None:
+    def __init__(self, phrasebook: Phrasebook, weights: TextWeights) -> None:
+        self._weights = weights
         self.chinese_words = set(common_chinese_words())
         self.english_words: set[str] = set()
         self._phrasebook = phrasebook
@@ -44,26 +43,31 @@ class TermExtractor:
         self._senses = cache(self._find_senses)
 
     def extract(self, text: str) -> Terms:
-        """A description starts with what the plugin is for and goes on to extras, so later clauses count less."""
+        """A term counts where it counts most, so repeating it buys nothing."""
         words: dict[str, float] = {}
         concepts: dict[str, float] = {}
         named: set[str] = set()
         pieces: list[str] = []
-        length, clauses, worth = 0, 0, 1.0
+        seen: set[str] = set()
+        length, clauses, worth, weights = 0, 0, 1.0, self._weights
         for chunk in (*map(self._chunk, words_and_breaks(text)), _BREAK):
             if chunk is not _BREAK:
                 for term in chunk.terms:
-                    words[term] = words.get(term, 0.0) + worth
+                    words.setdefault(term, worth)
                 pieces += chunk.pieces
                 length += chunk.length
             elif pieces:
                 for term, sureness in self._concepts(tuple(pieces)):
-                    concepts[term] = concepts.get(term, 0.0) + worth * sureness
+                    concepts[term] = max(concepts.get(term, 0.0), worth * sureness)
                     if sureness == 1:
                         named.add(term)
                 clauses += 1
-                pieces, worth = [], (1 + length / 6 + clauses / 2) ** -0.35
-        return Terms(words, concepts, named, length)
+                seen.update(pieces)
+                pieces, worth = (
+                    [],
+                    (1 + length / weights.words_per_step + clauses / weights.clauses_per_step) ** -weights.fading,
+                )
+        return Terms(words, concepts, named, length, sum(not self._phrasebook.meaning(piece).filler for piece in seen))
 
     def _analyse_chunk(self, word: str) -> _Chunk:
         if key_piece(word) == BREAK:
@@ -98,6 +102,6 @@ class TermExtractor:
     def _find_senses(self, phrase: str) -> list[tuple[str, float]]:
         concepts, hints, filler, _ = self._phrasebook.meaning(phrase)
         senses = [(name, 1.0) for name in concepts] + [
-            (name, _NARROWER_TERM if concepts else _EVERYDAY_WORD) for name in hints
+            (name, self._weights.narrower_term if concepts else self._weights.everyday_word) for name in hints
         ]
         return [] if filler else [(concept_term(name), sureness) for name, sureness in senses]

@@ -138,7 +138,7 @@ class Updater:
         user_lexicon = read_text(self.store.lexicon_file)
         folder = Path(tempfile.mkdtemp(prefix=INDEX_PREFIX, dir=self.store.folder))
         phrasebook = compile_lexicon(tuple(parse_concepts(user_lexicon, self.store.lexicon_file)))
-        build_index(plugins, phrasebook, folder, lambda text: self.progress(Message(text, text)))
+        build_index(plugins, phrasebook, folder, self.progress)
         flush_to_disk(folder)
         manifest = Manifest(
             origin=origin,

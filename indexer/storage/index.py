@@ -8,15 +8,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import marisa_trie
+from pyroaring import BitMap
 from whoosh.filedb.filestore import FileStorage
 from whoosh.index import TOC
 
 from indexer.registry.names import name_key
 from indexer.registry.plugin import Plugin
 from indexer.storage import schema
-from indexer.storage.codec import NO_POSTINGS, Postings, map_file
-from indexer.storage.concepts import Concepts, rarity
+from indexer.storage.codec import Postings, map_file
 from indexer.storage.standings import Standings
+from indexer.storage.vectors import PluginVectors
 from lexicon.phrasebook import Phrasebook
 
 T = TypeVar("T")
@@ -35,12 +36,12 @@ class Index:
         tables = marshal.loads((folder / schema.TABLES_FILE).read_bytes())
         self.stars = array("I", tables["stars"])
         self.standings = Standings(folder)
-        self.description_lengths: bytes = tables["lengths"]  # in words, up to 255
-        self.concepts = Concepts(memoryview(map_file(folder / schema.CONCEPTS_FILE)), *tables["concepts"])
+        self.description_lengths: bytes = tables["lengths"]  # in different words, up to 255
+        self.vectors = PluginVectors(folder)
+        self.famous = BitMap.deserialize(tables["famous"])
         self.phrasebook = Phrasebook(memoryview(map_file(folder / schema.PHRASEBOOK_FILE)))
         self.chinese_words = marisa_trie.Trie().frombytes((folder / schema.WORDS_FILE).read_bytes())
         self.postings = lru_cache(maxsize=30_000)(self._read_postings)
-        self._topic_terms: frozenset[str] = tables["topic_terms"]
         self._spellings_data = map_file(folder / schema.SPELLINGS_FILE)
         self._names_data = map_file(folder / schema.NAMES_FILE)
         self._names = marisa_trie.RecordTrie("I").map(self._names_data)
@@ -66,12 +67,10 @@ class Index:
         return sorted(document for (document,) in self._names.get(key, ())) if key.isprintable() else []
 
     def rarity(self, term: str) -> float:
-        if (number := self.concepts.number_of.get(term)) is not None:
-            return self.concepts.rarities[number]
-        return rarity(max([len(self.postings(field, term)[1]) for field in schema.FIELDS]), len(self.stars))
+        return schema.rarity(self.postings(term).commonness, len(self.stars))
 
     def has_term(self, term: str) -> bool:
-        return any(self.postings(field, term)[1] for field in reversed(schema.FIELDS))
+        return bool(self.postings(term).codes)
 
     def spellings(self, kind: str, length: int) -> list[str]:
         """The English "words" or the plugin "names" of one length."""
@@ -88,8 +87,6 @@ class Index:
     def _spellings(self) -> dict[str, dict[int, str]]:
         return dict(marshal.loads(self._spellings_data))
 
-    def _read_postings(self, field: str, term: str) -> Postings:
-        if field == "topics" and term not in self._topic_terms:
-            return NO_POSTINGS
-        postings: Postings = self._terms.postings(field, term.encode())
+    def _read_postings(self, term: str) -> Postings:
+        postings: Postings = self._terms.postings(term.encode())
         return postings

@@ -28,4 +28,5 @@ class Query(NamedTuple):
     needs: tuple[Need, ...]  # of all sentences, each once
     named: tuple[int, ...]  # the documents whose name, link or install command it is
     is_empty: bool  # nothing was typed, or only filler such as "find me a plugin"
+    vector: tuple[float, ...] = ()  # empty if the model knows none of its words
     corrections: tuple[tuple[str, str], ...] = ()

@@ -77,7 +77,7 @@ class NeedReader:
         if terms:
             # A category is never worth more than the thing asked for, however rarely it is named.
             terms += [(term, weights.broader * min(worth, terms[0][1])) for term, worth in hints]
-            if " " not in word and len(self._index.postings("description", word)[1]) < weights.common_word:
+            if " " not in word and len(self._index.postings(word).codes) < weights.common_word:
                 terms.append((word, weights.literal_of_concept * worth_of(word)))
         else:
             terms += [(term, weights.hinted * worth) for term, worth in hints]

@@ -5,8 +5,10 @@ import re
 from indexer.registry.names import unpinned
 from indexer.storage.index import Index
 from lexicon.requests import without_request
+from lexicon.vectors import term_vectors
 from ranking.query.model import Query
 from ranking.query.needs import NeedReader
+from ranking.query.vector import bag_of, vector_of
 from ranking.weights import Weights
 
 _NAME_IN_SENTENCE = r"(?a)(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w"
@@ -19,7 +21,8 @@ def read_query(text: str, keywords: tuple[str, ...], index: Index, weights: Weig
     needs = reader.fuse(sentences)
     named = tuple(_named_in(text, index))
     is_empty = not (needs or named) and (not text or any(map(str.isalpha, text)))
-    return Query(text, keywords, sentences, needs, named, is_empty)
+    vector = vector_of(bag_of(sentences, index.phrasebook, weights), term_vectors())
+    return Query(text, keywords, sentences, needs, named, is_empty, vector)
 
 
 def _named_in(text: str, index: Index) -> list[int]:

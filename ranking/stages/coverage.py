@@ -1,9 +1,8 @@
-from bisect import bisect_left
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from indexer.analysis.frequencies import named_in
 from indexer.storage.index import Index
-from indexer.storage.schema import HINTED_CODE
 from ranking.options import check_range
 from ranking.query.model import Need, Sentence
 from ranking.stage import Ranking, Scores
@@ -40,7 +39,7 @@ class Coverage:
         if not ranking.evidence or self._any_serves(ranking.scores, ranking):
             return ranking
         if not self._any_serves(ranking.withheld, ranking):
-            ranking = ranking.changed(withheld={}, held_back=0)
+            ranking = ranking.changed(withheld={}, unscored=0)
         # Words are all that it can judge, so what another retriever found stays.
         judged = set().union(*ranking.evidence.values()) - ranking.vouched
         return ranking.with_scores({doc: score for doc, score in ranking.scores.items() if doc not in judged})
@@ -88,6 +87,4 @@ def _is_named_for(need: Need, document: int, index: Index) -> bool:
     meaning = index.phrasebook.meaning(need.key)
     if meaning.vague or not meaning.concepts:
         return False
-    documents, codes = index.postings("name", need.name)
-    at = bisect_left(documents, document)
-    return at < len(documents) and documents[at] == document and codes[at] < HINTED_CODE
+    return named_in(index.postings(need.name).code_of(document))[0]

@@ -1,6 +1,6 @@
 import heapq
 from dataclasses import dataclass
-from itertools import compress
+from itertools import filterfalse
 
 from ranking.stage import Ranking
 
@@ -15,9 +15,11 @@ class Popular:
         if not ranking.query.is_empty:
             return ranking
         stars, admitted = ranking.index.stars, ranking.admitted
-        best = heapq.nlargest(
-            max(ranking.limit, ranking.reach), compress(range(len(stars)), admitted), key=stars.__getitem__
-        )
-        held_back = admitted.count(0)
-        found = ranking.with_added({document: float(stars[document]) for document in best})
-        return found.changed(held_back=held_back, has_more=len(best) + held_back < len(admitted))
+        count = max(ranking.limit, ranking.reach)
+        # The famous are all that it takes, unless they are too few.
+        famous = ranking.index.famous
+        among = famous if sum(map(admitted.__getitem__, famous)) >= count else range(len(stars))
+        best = heapq.nlargest(count, filter(admitted.__getitem__, among), key=stars.__getitem__)
+        held = heapq.nlargest(ranking.limit, filterfalse(admitted.__getitem__, among), key=stars.__getitem__)
+        found = ranking.with_added({document: float(stars[document]) for document in best + held})
+        return found.changed(has_more=len(best) == count, unscored=admitted.count(0) - len(held))

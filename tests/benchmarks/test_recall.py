@@ -9,7 +9,6 @@ from benchmarks.queries import SETS, read_questions
 from benchmarks.recall import recall
 from benchmarks.relevance import Scorecard, answer, name_success, read_run
 from indexer.storage.index import Index
-from indexer.storage.schema import FIELDS
 from lexicon.text import is_cjk, words_and_breaks
 from ranking.query.reading import read_query
 from ranking.weights import Weights
@@ -71,7 +70,7 @@ def test_a_phrase_from_a_description_yields_terms_that_find_it(advisor):
         for phrase in [" ".join(words[start : start + 3]), *inside]:
             terms = [term for need in read_query(phrase, (), index, Weights()).needs for term, _ in need.terms]
             tried += bool(terms)
-            if terms and not any(document in index.postings(field, term)[0] for term in terms for field in FIELDS):
+            if terms and not any(document in index.postings(term).documents for term in terms):
                 missed.append(phrase)
     index.close()
     assert tried > 10_000

@@ -5,12 +5,13 @@ import random
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from pyroaring import BitMap
 
 from advisor import Advisor, AdvisorError
+from indexer.analysis.frequencies import frequency
 from indexer.storage.index import Index
-from indexer.storage.schema import FIELDS, FREQUENCIES
+from ranking import shortlist
 from ranking.query.reading import read_query
-from ranking.scoring import SATURATION
 from ranking.stage import Ranking
 from ranking.stages.keywords import Keywords
 from ranking.weights import Weights
@@ -67,10 +68,11 @@ def reference_scores(query, weights, cutoff, index):
         best = [0.0] * len(index)
         for term, worth in need.terms:
             frequencies = [0.0] * len(index)
-            for field, weight in zip(FIELDS, weights, strict=True):
-                for document, code in zip(*index.postings(field, term), strict=True):
-                    frequencies[document] += weight * FREQUENCIES[code]
-            best = [max(old, worth * new / (new + SATURATION)) for old, new in zip(best, frequencies, strict=True)]
+            postings = index.postings(term)
+            for document, code in zip(postings.documents, postings.codes, strict=True):
+                frequencies[document] = frequency(code, weights)
+            saturated = [worth * each / (each + Weights().saturation) for each in frequencies]
+            best = list(map(max, best, saturated))
         totals = [total + need.weight * score for total, score in zip(totals, best, strict=True)]
     floor = cutoff * max(totals)
     return {document: total for document, total in enumerate(totals) if total and total >= floor}
@@ -100,10 +102,35 @@ def test_a_fresh_advisor_gives_the_same_answer(advisor, text):
         assert fresh.search(text, 20).hits == advisor.search(text, 20).hits
 
 
+@seeded
+@given(
+    st.lists(st.tuples(st.integers(-2, 3), st.sets(st.integers(0, 40)))),
+    st.sets(st.integers(0, 40)),
+    st.integers(0, 45),
+)
+def test_the_shortlist_has_the_highest_rough_totals(steps, among, count):
+    digits = shortlist.add_up((power, BitMap(documents)) for power, documents in steps)
+    plainly = sorted(among, key=lambda each: (-sum(2**power for power, held in steps if each in held), -each))
+    assert set(shortlist.best(digits, BitMap(among), count, lambda each: each)) == set(plainly[:count])
+
+
 @pytest.mark.parametrize("word", ["kiln", "终端", ""])
 def test_held_back_is_what_lifting_the_gate_adds(advisor, word):
     gated, lifted = advisor.search(word, 1000), advisor.search(word, 1000, include_all=True)
     assert 0 < gated.held_back == len(lifted.hits) - len(gated.hits) == advisor.search(word, 1).held_back
+
+
+def test_only_what_would_have_been_shown_is_named_as_withheld(advisor_of):
+    entries = [
+        entry("kiln", "A kiln.", **FAULTS[0]),
+        entry("pots", "A kiln."),
+        entry("far", "Pots, glazes, clay, a kiln", **FAULTS[0]),
+    ]
+    advisor = advisor_of(*entries)
+    assert [[hit.plugin.id for hit in advisor.search("a kiln", limit).withheld] for limit in (2, 3)] == [
+        ["kiln"],
+        ["kiln", "far"],
+    ]
 
 
 def test_the_gate_comes_before_the_limit(advisor_of):

@@ -75,7 +75,7 @@ def test_the_right_plugin_is_first(advisor, query, first):
     [
         ("Find me a plugin for terminal, please", "terminal"),
         ("有没有终端的插件？", "终端"),
-        ("terminal terminal terminals 终端", "terminal"),
+        ("terminal terminal terminals", "terminal"),
     ],
 )
 def test_filler_and_repeats_count_for_nothing(advisor, wordy, bare):

@@ -4,6 +4,7 @@ from whoosh.qparser import QueryParser
 
 from indexer.analysis.analyzer import make_analyzer
 from indexer.analysis.terms import TermExtractor
+from indexer.analysis.weights import TextWeights
 from indexer.registry.plugin import Plugin
 from indexer.registry.targets import install_command, is_target, target_in
 from lexicon.compile import compile_lexicon
@@ -38,7 +39,7 @@ def test_the_lexicon_teaches_jieba():
 
 
 def test_a_concept_is_not_found_across_two_words():
-    extract = TermExtractor(compile_lexicon()).extract
+    extract = TermExtractor(compile_lexicon(), TextWeights()).extract
     assert extract("开发").named
     assert not extract("开发").named & extract("打开发布").named
 
@@ -49,9 +50,9 @@ def test_whoosh_itself_can_search_the_index(advisor_of):
     with index.searcher() as searcher:
 
         def found(text):
-            return [hit.docnum for hit in searcher.search(QueryParser("description", index.schema).parse(text))]
+            return [hit.docnum for hit in searcher.search(QueryParser("text", index.schema).parse(text))]
 
-        assert [found("potteries"), found("name:pottery"), found("织布")] == [[0], [2], [1]]
+        assert [sorted(found("potteries")), found("clay"), found("织布")] == [[0, 2], [2], [1]]
 
 
 def test_a_plugin_comes_back_as_it_went_in(advisor_of):

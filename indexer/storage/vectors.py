@@ -1,0 +1,54 @@
+"""Each plugin's vector, and for each direction of each axis the plugins that lean that way."""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import accumulate
+from math import dist
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyroaring import BitMap
+
+from indexer.storage.codec import map_file
+from lexicon.vectors import DIMENSIONS, LENGTH, ZERO
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_FILE = "vectors.bin"
+_LEANING = round(0.06 * LENGTH)  # a quarter of the plugins lean each way
+_EDGES = 2 * DIMENSIONS + 1
+
+
+class PluginVectors:
+    def __init__(self, folder: Path) -> None:
+        self._data = map_file(folder / _FILE)
+        self._edges = memoryview(self._data[-8 * _EDGES :]).cast("Q")
+        self.leaning = cache(self._read_leaning)
+
+    def of(self, document: int) -> bytes:
+        return self._data[document * DIMENSIONS : (document + 1) * DIMENSIONS]
+
+    def cosines(self, vector: Sequence[float], documents: Iterable[int]) -> dict[int, float]:
+        """With a vector of LENGTH around ZERO. `dist` is the one loop over numbers in C that Python 3.11 has."""
+        data, scale = self._data, 0.5 / LENGTH**2
+        return {
+            document: 1 - scale * dist(vector, data[(start := document * DIMENSIONS) : start + DIMENSIONS]) ** 2
+            for document in documents
+        }
+
+    def _read_leaning(self, axis: int, upward: bool) -> BitMap:
+        place = 2 * axis + upward
+        return BitMap.deserialize(self._data[self._edges[place] : self._edges[place + 1]])
+
+
+def write_vectors(rows: "NDArray[np.uint8]", folder: Path) -> None:
+    leanings = [
+        BitMap(array("I", leans.nonzero()[0].astype("uint32").tobytes()), optimize=False).serialize()
+        for axis in rows.T.copy()
+        for leans in (axis <= ZERO - _LEANING, axis >= ZERO + _LEANING)
+    ]
+    with (folder / _FILE).open("wb") as file:
+        file.writelines([rows.data, *leanings, array("Q", accumulate(map(len, leanings), initial=rows.size))])
