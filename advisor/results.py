@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from indexer.registry.plugin import Plugin, Release
+from indexer.registry.targets import install_command, npm_package, pinned
 from lexicon.message import Language, Message
 from ranking.gate import Gate
 from ranking.query.model import Query
@@ -34,6 +35,14 @@ class Hit(NamedTuple):
         """YYYY-MM-DD, in UTC."""
         seconds = self.release and self.release.published
         return time.strftime("%Y-%m-%d", time.gmtime(seconds)) if seconds else None
+
+    @property
+    def install_command(self) -> str | None:
+        """The plugin's own, pinned where that would install another release than the one shown."""
+        target, release = self.plugin.install_target, self.release
+        if target and release and (release != self.plugin.releases[0] or npm_package(target) not in (None, target)):
+            return install_command(pinned(target, release.version, release.commit))
+        return self.plugin.install_command
 
     def to_json(self) -> dict[str, Any]:
         plugin = self.plugin

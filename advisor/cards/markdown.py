@@ -64,8 +64,8 @@ class MarkdownCard(NamedTuple):
         if plugin.url and len(plugin.url) <= _MAX_URL:
             facts.append(f"<{plugin.url}>")
         lines = [f"1. {self._line(hit, _LONG)}", " ".join(facts)]
-        if plugin.install_command:
-            lines.append(f"{self._say(_FOR_THE_USER)}`{plugin.install_command}`")
+        if hit.install_command:
+            lines.append(f"{self._say(_FOR_THE_USER)}`{hit.install_command}`")
         return "\n   ".join(filter(None, lines))
 
     def _line(self, hit: Hit, columns: int) -> str:

@@ -53,8 +53,8 @@ class TerminalCard(NamedTuple):
             text = self._say(Message(f"Fails the quality gate: {objection.en}.", f"未通过质量门槛：{objection.zh}。"))
             yield from (style(line, fg="red") for line in self._wrap(text, _INDENT))
         # These two stay on one line each, to be pasted.
-        if plugin.install_command:
-            yield _INDENT + style(plugin.install_command, bold=True)
+        if hit.install_command:
+            yield _INDENT + style(hit.install_command, bold=True)
         if plugin.url:
             yield _INDENT + style(plugin.url, underline=True)
 

@@ -9,7 +9,7 @@ from indexer.registry import values
 from indexer.registry.catalogue import is_catalogue, read_catalogue
 from indexer.registry.document import Feed, FeedError, read_document
 from indexer.registry.plugin import Plugin, Security, Verification
-from indexer.registry.targets import github_repository, target_in
+from indexer.registry.targets import listed_target
 from indexer.registry.twins import reconcile
 from indexer.registry.values import MAX_DESCRIPTION, MAX_LABEL, MAX_NAME, count, flag, table, text
 
@@ -51,8 +51,8 @@ def _plugin(entry: dict[str, Any]) -> Plugin | None:
     name = identifier if get("name") == identifier else text(get("name"), MAX_NAME)
     if not (identifier or name):
         return None
-    install, health = get("install"), get("repoHealth")
-    target = target_in(install) if isinstance(install, str) else None
+    install, kind, health = get("install"), get("kind"), get("repoHealth")
+    target, repository = listed_target(install) if isinstance(install, str) else (None, "")
     return Plugin(
         id=identifier or name,
         name=name or identifier,
@@ -61,10 +61,10 @@ def _plugin(entry: dict[str, Any]) -> Plugin | None:
         topics=_topics(get("topics")),
         url=values.link(get("url")),
         # The target comes first: the owner on a card must be the one whose code is installed.
-        repository=github_repository(target or "") or _repository(get("alias"), get("source"), name),
+        repository=repository or _repository(get("alias"), get("source"), name),
         install_target=target,
-        kind=flag(get("kind")),
-        health=flag(health.get("status") if isinstance(health, dict) else health),
+        kind=_kind(kind) if kind else "",
+        health=flag(health.get("status") if isinstance(health, dict) else health) if health else "",
         verification=_verification(get("verification")),
         security=_security(get("security")),
     )
@@ -84,6 +84,7 @@ def _read_once(read: Callable[[Any], T]) -> Callable[[Any], T]:
     return recall
 
 
+_kind = _read_once(flag)
 _topics = _read_once(values.topics)
 
 

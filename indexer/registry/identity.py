@@ -29,6 +29,14 @@ def identity_of(target: str) -> Identity | None:
     return github_identity(match[1], folders[-1] if folders else "")
 
 
+def identity_of_listed(target: str) -> Identity:
+    """Of a text that is known to be a target. Most need no more than a change of case."""
+    if not target.startswith("github:"):
+        return npm_identity(target[0] + target[1:].partition("@")[0])
+    spelling = Identity(target.lower())
+    return (identity_of(target) or spelling) if "#" in target or spelling.endswith(".git") else spelling
+
+
 def identity_of_dependency(package: str, spec: str) -> Identity | None:
     """Of one line of a package.json's `dependencies`. None for a folder, an archive or another git host."""
     if spec.startswith("npm:"):  # an alias: the code is that of the package it names

@@ -33,7 +33,11 @@ def _with_facts(plugin: Plugin, entry: Plugin) -> Plugin:
     is_in_chinese = any(map(is_chinese, description))
     texts = filter(None, (entry.description, entry.translation))
     translation = next((text for text in texts if any(map(is_chinese, text)) != is_in_chinese), "")
-    plugin = plugin._replace(description=description, translation=plugin.translation or translation)
+    plugin = plugin._replace(
+        description=description,
+        description_is_catalogued=description != plugin.description,
+        translation=plugin.translation or translation,
+    )
     # A renamed repository keeps its commits, but a package that was replaced by another does not lend it its versions.
     own, theirs = plugin.identity or "", entry.identity or ""
     if plugin.releases or not (own == theirs or (github_place(own)[0] and github_place(theirs)[0])):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, get_args
 
-from indexer.registry.identity import Identity, identity_of
+from indexer.registry.identity import Identity, identity_of_listed
 from indexer.registry.targets import install_command
 from lexicon.message import Language
 from lexicon.text import is_chinese
@@ -55,6 +55,7 @@ class Plugin(NamedTuple):
     unchecked: bool = False  # from the starter list or a catalogue, so with no verdict
     package: str = ""  # the name in its package.json, where a catalogue tells
     releases: tuple[Release, ...] = ()  # from a catalogue, the preferred one first
+    description_is_catalogued: bool = False  # the feed had none
     translation: str = ""  # from a catalogue: the description in the other language
 
     def to_row(self) -> tuple[Any, ...]:
@@ -73,7 +74,7 @@ class Plugin(NamedTuple):
 
     @property
     def identity(self) -> Identity | None:
-        return identity_of(self.install_target) if self.install_target else None
+        return identity_of_listed(self.install_target) if self.install_target else None
 
     @property
     def identities(self) -> tuple[Identity, ...]:

@@ -1,6 +1,7 @@
 """The grammar of install targets. Only text that fits it ever reaches a command."""
 
 import re
+from functools import cache
 
 _PART = r"[A-Za-z0-9_][A-Za-z0-9._-]*"
 _PACKAGE = rf"(?:@{_PART}/)?{_PART}"
@@ -37,6 +38,29 @@ def target_in(command: str) -> str | None:
     """The target of a `dsh plugin … add` command, if it has a valid one and nothing else."""
     match = "plugin" in command and re.fullmatch(_COMMAND, " ".join(command.split()))
     return match[2] if match and is_target(match[2]) else None
+
+
+def listed_target(command: str) -> tuple[str | None, str]:
+    """`target_in`, with the target's repository. For a whole feed, so its usual spelling takes a single match."""
+    if len(command) <= MAX_TARGET_LENGTH and (match := _usual_command().fullmatch(command)):
+        return match[1], match[2] or ""
+    target = target_in(command)
+    return target, github_repository(target or "") or ""
+
+
+@cache
+def _usual_command() -> re.Pattern[str]:
+    return re.compile(f"dsh plugin --profile web add ({_GITHUB}|{_NPM})")
+
+
+def pinned(target: str, version: str, commit: str) -> str:
+    """The same package at a version, or the same repository and folder at a commit."""
+    if package := npm_package(target):
+        exact = f"{package}@{version}"
+    else:
+        folder = target.partition("path:")[2]
+        exact = f"github:{github_repository(target)}#{commit}" + (folder and f"&path:{folder}")
+    return exact if is_target(exact) else target
 
 
 def shell_word(target: str) -> str:

@@ -83,6 +83,12 @@ def test_cards_and_json_show_the_version_its_age_and_the_other_language(advisor_
     assert (hit["version"], hit["published"], hit["compatible"]) == ("1.0.0", "2026-09-21", False)
 
 
+def test_a_cards_command_installs_the_release_that_it_shows(advisor_of):
+    advisor_of(*FEED, config=CONFIG + "dsh_version = '0.1.5'")
+    assert "add shot@1.0.0\n" in run("show", "shot").stdout
+    assert "add snap\n" in run("show", "snap").stdout
+
+
 def test_a_catalogues_namesake_leaves_a_name_unambiguous(advisor_of):
     advisor = advisor_of(installing("github:ann/extra", "extra"), config=CONFIG)
     assert [plugin.install_target for plugin in advisor.find("extra")] == ["github:ann/extra"]

@@ -91,5 +91,5 @@ def test_a_catalogue_fills_an_empty_description_and_gives_the_other_language(in_
     (plugin,) = joined(
         [entry("tool", in_feed)], catalogued("tool", description={"en": "From the catalogue", "zh-CN": "来自目录"})
     )
-    assert plugin.description == (in_feed or english)
+    assert (plugin.description, plugin.description_is_catalogued) == (in_feed or english, not in_feed)
     assert (plugin.description_in("en"), plugin.description_in("zh")) == (english, chinese)

@@ -1,6 +1,7 @@
 import pytest
 
-from indexer.registry.identity import identity_of, identity_of_dependency
+from indexer.registry.identity import identity_of, identity_of_dependency, identity_of_listed
+from indexer.registry.targets import is_target
 from tests.support import entry
 
 
@@ -29,6 +30,7 @@ from tests.support import entry
 )
 def test_every_spelling_has_one_identity(identity, spellings):
     assert {identity_of(spelling) for spelling in spellings} == {identity}
+    assert all(identity_of_listed(spelling) == identity for spelling in spellings if is_target(spelling))
     assert identity is None or identity_of(identity) == identity
 
 
