@@ -11,7 +11,7 @@ import httpx
 from socksio import SOCKSError
 
 from indexer.cache.body import PIECE, Download, check_size, collect
-from indexer.cache.routes import Routes
+from indexer.cache.proxies import ProxyChooser
 from indexer.cache.source import public_name
 from indexer.registry.document import FeedError
 from lexicon.message import Message, Progress
@@ -43,7 +43,7 @@ def _try_once(source: str, etag: str, timeout_ms: int, progress: Progress) -> Do
     name = public_name(source)
     try:
         with (
-            httpx.Client(headers=_HEADERS, timeout=timeout_ms / 1000, transport=Routes()) as client,
+            httpx.Client(headers=_HEADERS, timeout=timeout_ms / 1000, transport=ProxyChooser()) as client,
             closing(_get(client, source, etag)) as response,
         ):
             if response.status_code == 304 and etag:

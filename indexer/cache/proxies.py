@@ -10,7 +10,7 @@ import httpx
 from indexer.registry.document import FeedError
 
 
-class Routes(httpx.BaseTransport):
+class ProxyChooser(httpx.BaseTransport):
     """httpx's own reading of the environment fails on any proxy that it can't use, even one that isn't needed."""
 
     def __init__(self) -> None:
