@@ -10,10 +10,12 @@ import click
 from advisor import Advisor
 from advisor.paths import Paths
 from advisor.settings import Settings
-from benchmarks.queries import EXISTING_FILE, SETS, Question, read_questions
-from benchmarks.relevance import MEASURES, Scorecard, answer, name_success, read_run
+from benchmarks.pooling import write_unjudged
+from benchmarks.queries import EXISTING_FILE, SETS, Question, read_judged
+from benchmarks.relevance import MEASURES, Scorecard, answer, judged_plugins, name_success, read_run
 from benchmarks.report import print_table, save_chart
 from indexer.cache.updater import STARTER_FILE
+from indexer.registry.plugin import Plugin
 from ranking.plan import DEFAULT_ORDER, Plan
 
 _WITH_KEYWORDS = " + keywords"
@@ -29,6 +31,7 @@ _WITH_KEYWORDS = " + keywords"
 @click.option("--worst", default=0, metavar="N", help="List the N worst queries of each config.")
 @click.option("--changes", default=0, metavar="N", help="List the N queries that each config helped and hurt most.")
 @click.option("--names", default=0, metavar="N", help="Also search for N plugins by name, exact and misspelt.")
+@click.option("--unjudged", type=click.Path(path_type=Path), help="Write the top results that lack a grade here.")
 @click.option("--chart", type=click.Path(path_type=Path), help="Save a chart here (needs matplotlib).")
 def recall(
     configs: tuple[Path, ...],
@@ -40,16 +43,16 @@ def recall(
     worst: int,
     changes: int,
     names: int,
+    unjudged: Path | None,
     chart: Path | None,
 ) -> None:
     """Measure the relevance of the default settings and of each of CONFIGS."""
     queries = queries or SETS / ("snapshot" if registry else "starter") / "queries.jsonl"
-    qrels = qrels or queries.with_name("qrels.txt")
-    questions = read_questions(queries)
+    questions = read_judged(queries, qrels)
     answerable = [question for question in questions if question.kind != "none"]
     ungated = registry is None  # nothing on the starter list is verified
     cards = {
-        file.stem.replace("-keywords", _WITH_KEYWORDS): Scorecard(read_run(file), qrels)
+        file.stem.replace("-keywords", _WITH_KEYWORDS): Scorecard(read_run(file), questions)
         for file in sorted(queries.parent.glob("*.run"), key=lambda file: file.stem)
     }
     ours, name_rows = [], []
@@ -60,13 +63,18 @@ def recall(
         for label, settings in _systems(configs, ablate):
             with Advisor(replace(settings, index_url=str(registry or STARTER_FILE)), paths) as advisor:
                 advisor.rebuild()
+                plugins = judged_plugins(advisor, questions)
                 ours.append(label)
-                cards[label] = Scorecard(answer(advisor, questions, False, ungated), qrels)
+                cards[label] = Scorecard(answer(advisor, questions, False, ungated), questions)
                 if any(question.keywords for question in questions):
-                    cards[label + _WITH_KEYWORDS] = Scorecard(answer(advisor, questions, True, ungated), qrels)
+                    cards[label + _WITH_KEYWORDS] = Scorecard(answer(advisor, questions, True, ungated), questions)
                 if names:
                     name_rows.append([label, *name_success(advisor, names, ungated)])
-    _print_scores(cards, questions)
+        if unjudged:
+            with advisor:
+                count = write_unjudged(unjudged, advisor, answerable, (card.run for card in cards.values()))
+            click.echo(f"Wrote {count:,} unjudged results to {unjudged}.", err=True)
+    _print_scores(cards, questions, plugins)
     if names:
         print_table("By name", ["System", "Exact: first", "Two letters swapped: top three"], name_rows)
     for label in ours:
@@ -91,12 +99,13 @@ def _systems(configs: tuple[Path, ...], ablate: bool) -> Iterator[tuple[str, Set
             yield f"no {name}", replace(default, ranking=Plan(changes={name: {"enabled": False}}))
 
 
-def _print_scores(cards: dict[str, Scorecard], questions: list[Question]) -> None:
+def _print_scores(cards: dict[str, Scorecard], questions: list[Question], plugins: dict[str, Plugin]) -> None:
     answerable = [question for question in questions if question.kind != "none"]
     unanswerable = [question for question in questions if question.kind == "none"]
     groups = {"All": (answerable, unanswerable)}
-    for title, group_of in (("Language", lambda q: q.lang), ("Kind", lambda q: q.kind), ("Half", _half)):
-        for value in sorted(set(map(group_of, answerable))):
+    for title, group_of in (("Language", lambda q: q.lang), ("Kind", lambda q: q.kind)):
+        values = sorted(set(map(group_of, answerable)))
+        for value in values if len(values) > 1 else ():
             groups[f"{title}: {value}"] = (
                 [question for question in answerable if group_of(question) == value],
                 [question for question in unanswerable if group_of(question) == value],
@@ -106,18 +115,14 @@ def _print_scores(cards: dict[str, Scorecard], questions: list[Question]) -> Non
             [
                 label,
                 *(card.mean(group, measure) for measure in MEASURES),
+                "" if (popular := card.popular_success(group, plugins)) is None else popular,
                 card.no_match_rate(group),
                 card.no_match_rate(nones) if nones and _WITH_KEYWORDS not in label else "",
             ]
             for label, card in cards.items()
         ]
-        header = ["System", *MEASURES, "No match, wrongly", "No match, rightly"]
+        header = ["System", *MEASURES, "Popular@3", "No match, wrongly", "No match, rightly"]
         print_table(f"{title} ({len(group)} answerable, {len(nones)} not)", header, rows)
-
-
-def _half(question: Question) -> str:
-    """Tune on the odd ids and confirm on the even ones."""
-    return "tune" if ord(question.id[-1]) % 2 else "confirm"
 
 
 def _print_changes(label: str, card: Scorecard, base: Scorecard, questions: list[Question], count: int) -> None:

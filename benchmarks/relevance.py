@@ -1,6 +1,7 @@
 """Running queries and scoring the answers."""
 
 import random
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
@@ -9,12 +10,13 @@ import ir_measures
 from ir_measures import Judged, R, Success, nDCG
 
 from advisor import Advisor
-from benchmarks.queries import Question
+from benchmarks.queries import Question, check_listed
 from indexer.registry.plugin import Plugin
 
 Run = dict[str, list[str]]  # plugin ids, best first, by query id
 
 MEASURES = {"nDCG@10": nDCG @ 10, "Success@3": Success(rel=2) @ 3, "R@10": R(rel=2) @ 10, "Judged@10": Judged @ 10}
+POPULAR_STARS = 50
 
 
 def answer(advisor: Advisor, questions: Sequence[Question], keywords: bool = False, include_all: bool = False) -> Run:
@@ -25,19 +27,32 @@ def answer(advisor: Advisor, questions: Sequence[Question], keywords: bool = Fal
 
 
 def read_run(file: Path) -> Run:
-    run: Run = {}
+    run: Run = defaultdict(list)
     for row in sorted(ir_measures.read_trec_run(file.read_text("utf-8")), key=lambda row: -row.score):
-        run.setdefault(row.query_id, []).append(row.doc_id)
-    return run
+        run[row.query_id].append(row.doc_id)
+    return dict(run)
+
+
+def judged_plugins(advisor: Advisor, questions: list[Question]) -> dict[str, Plugin]:
+    names = {name for question in questions for name in question.grades}
+    plugins = {
+        name: found[0] for name in names if (found := sorted(advisor.find(name), key=lambda each: each.id != name))
+    }
+    check_listed(
+        questions,
+        [name for name, plugin in plugins.items() if name == plugin.id or name.lower() in plugin.former_names],
+    )
+    return plugins
 
 
 class Scorecard:
-    def __init__(self, run: Run, qrels_file: Path) -> None:
+    def __init__(self, run: Run, questions: Sequence[Question], measures: Sequence[str] = tuple(MEASURES)) -> None:
         self.run = run
-        names = {measure: name for name, measure in MEASURES.items()}
+        names = {MEASURES[name]: name for name in measures}
         scored = {query: {each: -float(rank) for rank, each in enumerate(ids)} for query, ids in run.items() if ids}
-        qrels = list(ir_measures.read_trec_qrels(qrels_file.read_text("utf-8")))
-        metrics = ir_measures.iter_calc(list(names), qrels, scored)
+        metrics = ir_measures.iter_calc(
+            list(names), {each.id: each.grades for each in questions if each.grades}, scored
+        )
         self._values = {(metric.query_id, names[metric.measure]): metric.value for metric in metrics}
 
     def value(self, question: Question, measure: str = "nDCG@10") -> float:
@@ -48,6 +63,15 @@ class Scorecard:
 
     def no_match_rate(self, questions: Sequence[Question]) -> float:
         return fmean(not self.run.get(question.id) for question in questions)
+
+    def popular_success(self, questions: Sequence[Question], plugins: dict[str, Plugin]) -> float | None:
+        """Where a right answer has many stars, how often one of those is in the top three."""
+        popular = {
+            each.id: {name for name, grade in each.grades.items() if grade > 1 and plugins[name].stars >= POPULAR_STARS}
+            for each in questions
+        }
+        found = [not names.isdisjoint(self.run.get(query, [])[:3]) for query, names in popular.items() if names]
+        return fmean(found) if found else None
 
 
 def name_success(advisor: Advisor, sample: int, include_all: bool = False) -> tuple[float, float]:

@@ -5,7 +5,7 @@ import random
 import pytest
 from click.testing import CliRunner
 
-from benchmarks.queries import SETS, read_questions
+from benchmarks.queries import SETS, read_judged
 from benchmarks.recall import recall
 from benchmarks.relevance import Scorecard, answer, name_success, read_run
 from indexer.storage.index import Index
@@ -14,9 +14,8 @@ from ranking.query.reading import read_query
 from ranking.weights import Weights
 from tests.support import open_on, snapshot
 
-QUESTIONS = read_questions(SETS / "snapshot" / "queries.jsonl")
+QUESTIONS = read_judged(SETS / "snapshot" / "queries.jsonl")
 ANSWERABLE = [question for question in QUESTIONS if question.kind != "none"]
-QRELS = SETS / "snapshot" / "qrels.txt"
 
 
 @pytest.fixture(scope="module")
@@ -36,19 +35,19 @@ def test_it_compares_configs_on_the_starter_list(tmp_path):
 
 
 def test_the_originals_run_scores_as_published():
-    card = Scorecard(read_run(SETS / "snapshot" / "original.run"), QRELS)
+    card = Scorecard(read_run(SETS / "snapshot" / "original.run"), QUESTIONS)
     assert [round(card.mean(ANSWERABLE, measure), 3) for measure in ("nDCG@10", "Success@3")] == [0.203, 0.301]
 
 
 def test_the_query_alone(advisor):
-    card = Scorecard(answer(advisor, QUESTIONS), QRELS)
+    card = Scorecard(answer(advisor, QUESTIONS), QUESTIONS)
     assert card.mean(ANSWERABLE) > 0.61
     assert card.mean(ANSWERABLE, "Success@3") > 0.76
     assert card.no_match_rate([question for question in QUESTIONS if question.kind == "none"]) > 0.85
 
 
 def test_with_keywords(advisor):
-    assert Scorecard(answer(advisor, ANSWERABLE, keywords=True), QRELS).mean(ANSWERABLE) > 0.79
+    assert Scorecard(answer(advisor, ANSWERABLE, keywords=True), QUESTIONS).mean(ANSWERABLE) > 0.79
 
 
 def test_by_name(advisor):
