@@ -57,7 +57,7 @@ def serve(respond):
         def do_GET(self):
             respond(self)
 
-        do_POST = do_CONNECT = do_GET
+        do_POST = do_HEAD = do_CONNECT = do_GET
 
         def reply(self, status=200, body=b"", **headers):
             self.send_response(status)

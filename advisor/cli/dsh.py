@@ -56,7 +56,9 @@ def remove(name: str, profile: str | None, yes: bool) -> None:
 def mcp() -> None:
     """Serve the agent tool over stdio, for DSH and other MCP clients."""
     from advisor.agent.server import serve
+    from advisor.host.launcher import write_launcher
 
+    write_launcher()
     gc.freeze()  # the SDK's import makes many objects and no garbage
     gc.enable()  # unlike other commands, this one lives long
     serve()

@@ -38,11 +38,10 @@ def rebuild_index(source: str | None, force: bool) -> None:
 def status() -> None:
     """Show the index's source, age and size, where files are, and whether DSH is attached."""
     from advisor.cards.status import status_lines
-    from advisor.host.attachment import describe_attachment
+    from advisor.host.routes import describe_routes
 
     with open_advisor() as advisor:
-        attachment = describe_attachment()
-        print_lines(status_lines(advisor, Message(attachment, attachment)))
+        print_lines(status_lines(advisor, describe_routes()))
 
 
 @click.command()

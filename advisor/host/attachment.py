@@ -12,15 +12,17 @@ from pathlib import Path
 from advisor.host.approvals import gate_folder
 from advisor.host.dsh import NODE_VARIABLE, SCRIPT_VARIABLE, TIMEOUT_SECONDS
 from advisor.host.patch_text import Js, Row, inserted_rows, with_rows, without_rows
-from advisor.host.profile import RUNNING_PROFILE_VARIABLE, dsh_home
+from advisor.host.profile import RUNNING_PROFILE_VARIABLE, Profile, dsh_home
 from advisor.host.yaml_nodes import child, text_at
 from advisor.paths import HOME_VARIABLE, Paths
 from indexer.cache.atomic import write_atomically
-from lexicon.message import AdvisorError
+from lexicon.command import NAME, program
+from lexicon.message import AdvisorError, Message
 
 PATCH_NAME = "cordis.patch.yml"
 BACKUP_SUFFIX = ".plugin-advisor.bak"
 
+_BUNDLE = "dsh-plugin-advisor"
 _SERVER_NAME = "advisor"  # gate.mjs knows the tool by this name
 _GATE_ID, _SERVER_ID = _IDS = ("plugin-advisor-gate", "plugin-advisor-mcp")
 _GATE_SOURCE = Path(__file__).with_name("gate.mjs")
@@ -32,6 +34,13 @@ def patch_file() -> Path:
 
 def attach() -> bool:
     """Returns whether anything changed."""
+    if _is_the_bundles_python():
+        raise AdvisorError(
+            "This copy belongs to the DSH plugin, and an upgrade replaces it, so it can't be attached. "
+            "To give another profile the tool, add the plugin there with `dsh plugin --profile NAME add`.",
+            "这份程序属于 DSH 插件，升级时会被替换，因此不能接入。"
+            "若要在其他 profile 中使用，请用 `dsh plugin --profile 名称 add` 在那里安装本插件。",
+        )
     _check_for_clashes()
     save = _prepare(lambda text: with_rows(text, _rows()))
     # A copy outside our package, so that DSH finds it even after the package is deleted.
@@ -44,23 +53,46 @@ def attach() -> bool:
 def detach() -> bool:
     """Returns whether anything changed."""
     changed = _prepare(lambda text: without_rows(text, _IDS))()
-    shutil.rmtree(gate_folder(), ignore_errors=True)
+    if bundle_profiles():  # its environments and launchers are in the same folder
+        _gate_file().unlink(missing_ok=True)
+    else:
+        shutil.rmtree(gate_folder(), ignore_errors=True)
     return changed
 
 
-def describe_attachment() -> str:
-    try:
-        with _naming(patch_file()):
-            rows = {text_at(row, "id"): row for row in inserted_rows(_read(patch_file()))}
-    except (AdvisorError, OSError) as error:
-        return f"unknown; {error}"
+def bundle_profiles() -> list[str]:
+    """Those that have this project as a DSH plugin."""
+    found = []
+    for manifest in sorted(dsh_home().glob("profiles/*/package.json")):
+        with suppress(AdvisorError):  # DSH can't load such a profile either
+            if _BUNDLE in Profile(manifest.parent.name).installed():
+                found.append(manifest.parent.name)
+    return found
+
+
+def describe_attachment() -> Message | None:
+    """Nothing if we are not attached."""
+    with _naming(patch_file()):
+        rows = {text_at(row, "id"): row for row in inserted_rows(_read(patch_file()))}
     if _SERVER_ID not in rows:
-        return "not attached; `plugin-advisor attach` gives its agent the tool"
-    if not shutil.which(text_at(child(rows[_SERVER_ID], "config"), "command")):
-        return "attached to a program that is gone; run `plugin-advisor attach` again"
+        return None
+    python = text_at(child(rows[_SERVER_ID], "config"), "command")
+    remedy = f"`{program()} {'detach' if _is_the_bundles_python() else 'attach'}`"
+    if not shutil.which(python):
+        return Message(
+            f"attached to a Python that is gone ({python}); run {remedy}",
+            f"接入的 Python 已不存在（{python}）；请运行 {remedy}",
+        )
     if _GATE_ID not in rows or not _gate_is_current():
-        return "attached, but the consent gate is missing or outdated; run `plugin-advisor attach` again"
-    return f"attached, in {patch_file()}"
+        return Message(
+            f"attached, but the consent gate is missing or outdated; run {remedy}",
+            f"已接入，但确认脚本缺失或已过时；请运行 {remedy}",
+        )
+    return Message(f"attached, in {patch_file()}", f"已接入（{patch_file()}）")
+
+
+def _is_the_bundles_python() -> bool:
+    return Path(sys.prefix).resolve().is_relative_to((dsh_home() / NAME / "environments").resolve())
 
 
 def _rows() -> list[Row]:

@@ -15,6 +15,7 @@ from lexicon.printable import one_line
 Row = dict[str, Any]
 
 _REMARK = "# written by `plugin-advisor attach`; `plugin-advisor detach` takes it out"
+_MAX_EDITS = 50
 
 
 class Js(str):
@@ -26,16 +27,18 @@ def inserted_rows(text: str) -> list[Node]:
 
 
 def with_rows(text: str, rows: list[Row]) -> str:
-    """Rows with these ids are replaced in place, so that the user's later overrides still apply."""
-    ids = [row["id"] for row in rows]
-    root = _parse(text)
-    found = list(_ours(root, ids))
-    if root and len(found) == 1 and found[0][0] is root:
-        start, end = _span(text, root, found[0][1])
-        edited = text[:start] + _written(rows, text, root) + text[end:]
-    else:
-        edited = _added(without_rows(text, ids), rows)
-    return _verified(text, edited, ids, expected=ids)
+    """A row that is there has only these values set, so the user's own lines, remarks and later overrides stay."""
+    ids, edited = [row["id"] for row in rows], text
+    for row in rows:
+        for _ in range(_MAX_EDITS):
+            if not (node := _row_named(edited, row["id"])) or not (changed := _with_next_value(edited, node, row)):
+                break
+            edited = _verified(text, changed, ids, expected=_present(text, ids))
+        else:
+            raise _unsafe()
+    if missing := [row for row in rows if not _row_named(edited, row["id"])]:
+        edited = _added(edited, missing)
+    return _verified(text, edited, ids, expected=sorted(ids))
 
 
 def without_rows(text: str, ids: Collection[str]) -> str:
@@ -77,6 +80,28 @@ def _ours(root: Node | None, ids: Collection[str]) -> Iterator[tuple[Node, Node]
             yield from [(root, patch)] if rows == _rows_of(patch) else [(holder, row) for row in rows]
 
 
+def _row_named(text: str, row_id: str) -> Node | None:
+    return next((row for row in inserted_rows(text) if text_at(row, "id") == row_id), None)
+
+
+def _with_next_value(text: str, mapping: Node, table: Row) -> str | None:
+    """The text with the first missing or differing value set; nothing if there is none."""
+    keys = {key.value: key for key, _ in mapping.value}
+    for key, value in table.items():
+        if not (old := child(mapping, key)):
+            first = mapping.value[0][0].start_mark
+            gap = ", " if _is_flow(mapping) else _newline(text) + " " * first.column
+            return f"{text[: first.index]}{key}: {_flow(value)}{gap}{text[first.index :]}"
+        if isinstance(value, dict) and isinstance(old, MappingNode) and old.value:
+            if changed := _with_next_value(text, old, value):
+                return changed
+        elif _meaning(old) != _meaning(compose(_flow(value))):
+            if old.start_mark.index < keys[key].end_mark.index:  # an alias
+                raise _unsafe()
+            return f"{text[: keys[key].end_mark.index]}: {_flow(value)}{text[_end(text, old) :]}"
+    return None
+
+
 def _added(text: str, rows: list[Row]) -> str:
     root, newline = _parse(text), _newline(text)
     if root and _is_flow(root):
@@ -105,14 +130,18 @@ def _cut(text: str, holder: Node, item: Node) -> str:
 
 
 def _span(text: str, holder: Node, item: Node) -> tuple[int, int]:
-    """From an item's dash to its last value. The parser's own end takes in the comments that follow."""
-    last = item
-    while not (isinstance(last, ScalarNode) or _is_flow(last)):
-        last = last.value[-1][1] if isinstance(last, MappingNode) else last.value[-1]
-    start, end = item.start_mark.index, len(text[: last.end_mark.index].rstrip())
+    """From an item's dash to its last value."""
+    start, end = item.start_mark.index, _end(text, item)
     if end <= start:  # an alias, whose node lies where its anchor is
         raise _unsafe()
     return (start if _is_flow(holder) else text.rindex("-", 0, start)), end
+
+
+def _end(text: str, node: Node) -> int:
+    """The parser's own end takes in the comments that follow."""
+    while not (isinstance(node, ScalarNode) or _is_flow(node)):
+        node = node.value[-1][1] if isinstance(node, MappingNode) else node.value[-1]
+    return len(text[: node.end_mark.index].rstrip())
 
 
 def _written(rows: list[Row], text: str, root: Node | None) -> str:
@@ -146,26 +175,29 @@ def _flow(value: object) -> str:
 def _verified(text: str, edited: str, ids: Collection[str], expected: list[str]) -> str:
     """A splice that changed the meaning of the user's rows, or missed one of ours, must never be saved."""
     try:
-        present = [row_id for row in inserted_rows(edited) if (row_id := text_at(row, "id")) in ids]
-        if present == expected and _users_patches(edited, ids) == _users_patches(text, ids):
+        if _present(edited, ids) == expected and _users_patches(edited, ids) == _users_patches(text, ids):
             return edited
     except (AdvisorError, RecursionError) as error:
         raise _unsafe() from error
     raise _unsafe()
 
 
+def _present(text: str, ids: Collection[str]) -> list[str]:
+    return sorted(row_id for row in inserted_rows(text) if (row_id := text_at(row, "id")) in ids)
+
+
 def _users_patches(text: str, ids: Collection[str]) -> list[object]:
     root = _parse(text if text.endswith(("\r", "\n")) else text + "\n")  # as DSH's parser does
     ours = [item for _, item in _ours(root, ids)]
+    return [_meaning(patch, ours) for patch in items(root) if patch not in ours]
 
-    def meaning(node: Node) -> object:
-        if isinstance(node, MappingNode):
-            return [(meaning(key), meaning(value)) for key, value in node.value]
-        if isinstance(node, SequenceNode):
-            return [meaning(item) for item in node.value if item not in ours]
-        return str(node.tag), node.value
 
-    return [meaning(patch) for patch in items(root) if patch not in ours]
+def _meaning(node: Node | None, without: Collection[Node] = ()) -> object:
+    if isinstance(node, MappingNode):
+        return [(_meaning(key), _meaning(value, without)) for key, value in node.value]
+    if isinstance(node, SequenceNode):
+        return [_meaning(item, without) for item in node.value if item not in without]
+    return node and (str(node.tag), node.value)
 
 
 def _unsafe() -> AdvisorError:

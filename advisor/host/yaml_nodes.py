@@ -1,5 +1,6 @@
 """Reading DSH's YAML as nodes, which keep their place in the text and leave `!!js` unevaluated."""
 
+import re
 import warnings
 from collections.abc import Iterator
 
@@ -9,6 +10,8 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 def compose(text: str) -> Node | None:
     """Nothing for a text with only comments."""
+    # DSH's parser takes a tab for a space, except as indentation. Ours takes it nowhere.
+    text = re.sub(r"(?m)(^[ \t]*+(?=[^\s#]))|\t", lambda match: " " if match[1] is None else match[1], text)
     with warnings.catch_warnings(action="ignore"):  # of a reused anchor, which is legal
         root: Node | None = YAML(typ="safe", pure=True).compose(text)
     return None if isinstance(root, ScalarNode) and not root.value else root

@@ -1,12 +1,15 @@
+import json
 import os
 import stat
+import sys
 
 import pytest
 
 from advisor import AdvisorError
 from advisor.host.approvals import gate_folder
-from advisor.host.attachment import BACKUP_SUFFIX, attach, describe_attachment, detach, patch_file
+from advisor.host.attachment import BACKUP_SUFFIX, attach, detach, patch_file
 from advisor.host.patch_text import inserted_rows
+from advisor.host.routes import describe_routes
 from advisor.host.yaml_nodes import text_at
 from tests.support import run
 
@@ -51,6 +54,8 @@ SAVED = {
     "dash on its own line": "-\n  id: a\n",
     "remark after a dash": "  - # my-note\n    id: a\n",
     "anchors": "&all\n- &one {id: a}\n- *one\n",
+    "tabs": "- id: a\t# why\n\t\n\t# remark\n- id:\tb\t\n \t\n",
+    "tab-only line in notepad": "- id: a\r\n\t\r\n- id: b\r\n",
     "emoji": "# 🎉\n- id: '🎉'\n",
 }
 
@@ -87,6 +92,7 @@ def test_a_file_without_a_list_ends_up_with_one(patch, text):
         (b"- id: a\n  config: [\n", "not valid YAML (line 3"),
         (b"[]\n- id: a\n", "not valid YAML"),
         (b"- id: a\n---\n- id: b\n", "not valid YAML"),
+        (b"- id: a\n\tdisabled: true\n", "not valid YAML"),
         (b"plugins: {}\n", "not a list"),
         (b"- text\n", "not a list"),
         (USERS.encode("utf-16"), "not UTF-8"),
@@ -144,11 +150,67 @@ def test_status_tells_each_state_and_attach_repairs():
     assert run("detach").returncode == 0
     assert not patch_file().parent.exists()
     attach()
-    assert describe_attachment().startswith("attached, in")
+    assert describe_routes().en.startswith("attached, in")
     (gate_folder() / "gate.mjs").unlink()
-    assert "gate is missing" in describe_attachment()
+    assert "gate is missing" in describe_routes().en
     assert attach()
     patch_file().write_text(patch_file().read_text(encoding="utf-8").replace('command: "', 'command: "x'))
-    assert "program that is gone" in describe_attachment()
+    assert "Python that is gone" in describe_routes().en
     patch_file().write_text("[")
-    assert describe_attachment().startswith("unknown")
+    assert describe_routes().en.startswith("unknown")
+
+
+def test_status_knows_the_bundle_and_detach_leaves_its_files(patch):
+    profile, environment = patch.parent / "profiles" / "web", gate_folder() / "environments" / "one"
+    for folder in (profile, environment):
+        folder.mkdir(parents=True)
+    package = "dsh-plugin-advisor"
+    manifest = {"dependencies": {package: "github:a/b"}, "dsh": {"profile": {"bundles": [package]}}}
+    (profile / "package.json").write_text(json.dumps(manifest))
+    assert "installed as a plugin in web\n" in run("status").stdout
+    attach()
+    assert describe_routes().en.startswith("installed as a plugin in web; for other profiles, attached, in")
+    detach()
+    assert [*gate_folder().iterdir()] == [environment.parent]
+    assert environment.is_dir()
+
+
+def test_the_bundles_own_python_is_not_attached(monkeypatch):
+    monkeypatch.setattr(sys, "prefix", str(gate_folder() / "environments" / "one"))
+    with pytest.raises(AdvisorError, match="an upgrade replaces it"):
+        attach()
+    assert not patch_file().exists()
+
+
+@pytest.mark.parametrize(
+    ("start", "place", "own"),
+    [
+        ("[]\n", "        env:\n", "          # 公司代理\n          HTTPS_PROXY: !!js process.env.MINE  # mine\n"),
+        ("[{id: a}]\n", "env: {", "HTTPS_PROXY: 'http://proxy.example', "),
+    ],
+    ids=["block", "flow"],
+)
+def test_attaching_again_keeps_the_users_own_lines(patch, monkeypatch, start, place, own):
+    patch.write_text(start)
+    attach()
+    edited = patch.read_text(encoding="utf-8").replace(place, place + own)
+    patch.write_text(edited, encoding="utf-8")
+    assert not attach()
+
+    python = sys.executable
+    monkeypatch.setattr(sys, "executable", "/moved/python")
+    monkeypatch.delenv("PLUGIN_ADVISOR_HOME")
+    assert attach()
+    assert patch.read_text(encoding="utf-8") == edited.replace(json.dumps(python), '"/moved/python"')
+
+
+@pytest.mark.parametrize(
+    "config", ["", "config:", "config: {}", "config: {env: {MINE: x}}", "config:\n      args:\n      - x"]
+)
+def test_a_row_that_was_cut_down_is_made_whole(patch, config):
+    patch.write_text(f"- insert:\n  - id: plugin-advisor-mcp\n    {config}\n- id: a\n")
+    assert attach()
+    assert sorted(row_ids()) == OURS
+    assert describe_routes().en.startswith("attached, in")
+    assert ("MINE" in patch.read_text(encoding="utf-8")) == ("MINE" in config)
+    assert not attach()
