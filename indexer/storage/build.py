@@ -22,6 +22,9 @@ from indexer.registry.names import names_of
 from indexer.registry.plugin import Plugin
 from indexer.storage import schema
 from indexer.storage.codec import BitmapCodec
+from indexer.storage.copies import write_copies
+from indexer.storage.joined_names import write_joined_names
+from indexer.storage.pinyin import write_pinyin
 from indexer.storage.standings import write_standings
 from indexer.storage.vectors import write_vectors
 from lexicon.message import Message, Progress
@@ -65,6 +68,9 @@ def build_index(plugins: list[Plugin], phrasebook: Phrasebook, folder: Path, pro
     (folder / schema.TABLES_FILE).write_bytes(marshal.dumps(tables))
     write_vectors(embed(matrix, term_vectors()), folder)
     write_standings(plugins, folder)
+    write_copies(plugins, folder)
+    write_joined_names(plugins, folder)
+    write_pinyin(phrasebook, matrix.chinese_words, folder)
     _write_vocabularies(plugins, phrasebook, matrix, folder)
 
 

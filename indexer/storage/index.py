@@ -16,6 +16,9 @@ from indexer.registry.names import name_key
 from indexer.registry.plugin import Plugin
 from indexer.storage import schema
 from indexer.storage.codec import Postings, map_file
+from indexer.storage.copies import Copies
+from indexer.storage.joined_names import JoinedNames
+from indexer.storage.pinyin import PinyinWords
 from indexer.storage.standings import Standings
 from indexer.storage.vectors import PluginVectors
 from lexicon.phrasebook import Phrasebook
@@ -36,6 +39,9 @@ class Index:
         tables = marshal.loads((folder / schema.TABLES_FILE).read_bytes())
         self.stars = array("I", tables["stars"])
         self.standings = Standings(folder)
+        self.copies = Copies(folder)
+        self.joined_names = JoinedNames(folder)
+        self.pinyin = PinyinWords(folder)
         self.description_lengths: bytes = tables["lengths"]  # in different words, up to 255
         self.vectors = PluginVectors(folder)
         self.famous = BitMap.deserialize(tables["famous"])
