@@ -18,7 +18,7 @@ from lexicon.text import is_chinese
 FORMAT = 1
 MAX_RELEASES = 100
 _MAX_RANGE = 256
-_LAST_SECOND = 2**32  # a time in milliseconds is past it
+_LAST_SECOND = 2**32
 _COMMIT = re.compile("[0-9a-f]{40}(?:[0-9a-f]{24})?")
 
 
@@ -27,7 +27,6 @@ def parse_catalogue(body: bytes, source: str) -> Feed:
 
 
 def is_catalogue(envelope: dict[str, Any]) -> bool:
-    """dsh.so's feed has no number for its format."""
     return count(envelope.get("format")) > 0
 
 
@@ -91,7 +90,9 @@ def _by_preference(versions: Iterable[str], latest: str) -> list[str]:
 
 
 def _release(number: str, version: dict[str, Any]) -> Release:
-    published = count(version.get("publishTimestamp"), _LAST_SECOND)
+    published = count(version.get("publishTimestamp"), _LAST_SECOND * 1000)
+    if published >= _LAST_SECOND:  # in milliseconds
+        published //= 1000
     dsh_range = text(table(version.get("engines")).get("dsh"), _MAX_RANGE)
     commit = text(table(version.get("source")).get("commit"), MAX_NAME).lower()
     return Release(
@@ -103,10 +104,10 @@ def _release(number: str, version: dict[str, Any]) -> Release:
 
 
 def _target(name: str, source: dict[str, Any]) -> str | None:
-    if source.get("type") == "npm":
+    if (kind := values.flag(source.get("type"))) == "npm":
         # A target can't name a registry, and the same name in the user's own may be anybody's code.
         return None if source.get("registry") else name
-    if source.get("type") != "git" or not (repository := _repository(source.get("url"))):
+    if kind != "git" or not (repository := _repository(source.get("url"))):
         return None
     folder = text(source.get("path"), MAX_NAME).removeprefix("./")
     is_root = github_identity(repository, folder) == github_identity(repository)

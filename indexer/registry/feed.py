@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from indexer.registry import values
@@ -18,6 +19,7 @@ T = TypeVar("T")
 _REPOSITORY = re.compile(r"(?:@|(?i:https?://(?:www\.)?github\.com/))([\w.-]+/[\w.-]+?)(?:\.git)?(?:[/#?].*)?", re.A)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
 _MAX_REMEMBERED = 4096
+_SAMPLED = 100
 
 
 def parse_feed(body: bytes, source: str) -> Feed:
@@ -27,7 +29,10 @@ def parse_feed(body: bytes, source: str) -> Feed:
 
 def _read(source: str, envelope: dict[str, Any], entries: Iterable[Any], total: int) -> Feed:
     date = _DATE.match(text(envelope.get("generatedAt") or envelope.get("generated"), MAX_LABEL))
-    if is_catalogue(envelope):
+    first = list(islice(entries := iter(entries), _SAMPLED))
+    entries = chain(first, entries)
+    # The feed may gain a `format` key of its own, but a catalogue has no install commands.
+    if is_catalogue(envelope) and not any("install" in table(entry) for entry in first):
         return read_catalogue(source, envelope, entries, total)._replace(date=date[0] if date else "")
     plugins: list[Plugin] = []
     renamed_to: dict[int, str] = {}

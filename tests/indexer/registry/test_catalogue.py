@@ -93,3 +93,9 @@ def test_a_catalogue_fills_an_empty_description_and_gives_the_other_language(in_
     )
     assert (plugin.description, plugin.description_is_catalogued) == (in_feed or english, not in_feed)
     assert (plugin.description_in("en"), plugin.description_in("zh")) == (english, chinese)
+
+
+def test_a_catalogue_written_by_hand_reads_like_a_clean_one():
+    assert parse(catalogued("tool", release("1.0.0", None, 1_790_000_000_000, type="NPM "))) == parse(
+        catalogued("tool")
+    )

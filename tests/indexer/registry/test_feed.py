@@ -92,3 +92,7 @@ def test_repositories_renamed_to_each_other_leave_one():
     plugins = parse(feed_bytes(renamed("a", "b"), renamed("b", "a"), renamed("c", "c"))).plugins
     assert [plugin.id for plugin in plugins] == ["b", "c"]
     assert "o/a" in plugins[0].former_names
+
+
+def test_a_format_key_does_not_make_the_feed_a_catalogue():
+    assert parse(CLEAN.replace(b"{", b'{"format": 2, ', 1)) == parse(CLEAN)
