@@ -43,7 +43,7 @@ class Plan:
         """From the keys `ranking`, `stages` and `weights`."""
         listed, changes = _listed(config["ranking"]) if "ranking" in config else (), _changes(config.get("stages", {}))
         if [table["stage"] for table in listed] == list(_FIRST_PRINTED):
-            tuned = {table["stage"]: _tuning(table) for table in listed}
+            tuned = {table["stage"]: tuning for table in listed if (tuning := _tuning(table))}
             listed, changes = (), {name: {**tuned.get(name, {}), **changes.get(name, {})} for name in tuned | changes}
         changes = {name: table for name, table in changes.items() if table or listed or name not in DEFAULT_ORDER}
         plan = cls(listed, changes, _weights(config.get("weights", {})))
