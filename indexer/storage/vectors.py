@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _FILE = "vectors.bin"
-_LEANING = round(0.06 * LENGTH)  # a quarter of the plugins lean each way
 _EDGES = 2 * DIMENSIONS + 1
 
 
@@ -48,7 +47,7 @@ def write_vectors(rows: "NDArray[np.uint8]", folder: Path) -> None:
     leanings = [
         BitMap(array("I", leans.nonzero()[0].astype("uint32").tobytes()), optimize=False).serialize()
         for axis in rows.T.copy()
-        for leans in (axis <= ZERO - _LEANING, axis >= ZERO + _LEANING)
+        for leans in (axis < ZERO, axis >= ZERO)
     ]
     with (folder / _FILE).open("wb") as file:
         file.writelines([rows.data, *leanings, array("Q", accumulate(map(len, leanings), initial=rows.size))])
