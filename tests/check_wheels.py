@@ -1,0 +1,43 @@
+"""`python -m tests.check_wheels` resolves the dependencies for every supported system, with no compiler.
+
+It needs the package index. Run it after any change to the dependencies.
+"""
+
+import os
+import subprocess
+import sys
+from itertools import product
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from bundle.installation import WHEELS_ONLY
+from bundle.mirror import pip_settings_for_uv
+
+PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+SYSTEMS = ("pc-windows-msvc", "apple-darwin", "manylinux_2_28")
+PROCESSORS = ("x86_64", "aarch64")
+
+
+def resolve(python, platform):
+    options, variables = pip_settings_for_uv()
+    command = [find_uv_bin(), "pip", "compile", "pyproject.toml", "--no-header", "--no-annotate", *options]
+    command += ["--python-version", python, "--python-platform", platform, *WHEELS_ONLY]
+    root = Path(__file__).parent.parent
+    return subprocess.run(command, cwd=root, env=variables | os.environ, capture_output=True, encoding="utf-8")
+
+
+def main():
+    failures, usual = 0, None
+    for python, system, processor in product(PYTHONS, SYSTEMS, PROCESSORS):
+        done = resolve(python, f"{processor}-{system}")
+        pins = set(done.stdout.split())
+        usual = usual or pins
+        failures += bool(done.returncode)
+        verdict = f"FAILED\n{done.stderr}" if done.returncode else " ".join(["ok", *sorted(pins - usual)])
+        print(f"{python} {processor}-{system}: {verdict}", flush=True)
+    return bool(failures)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
