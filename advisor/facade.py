@@ -24,6 +24,7 @@ from indexer.registry.plugin import Plugin
 from indexer.storage.index import Index
 from lexicon.message import AdvisorError, Language, Message, Progress
 from lexicon.printable import one_line
+from ranking.confidence import assess
 from ranking.gate import Gate
 from ranking.query.reading import read_query
 from ranking.stage import Ranking
@@ -102,7 +103,7 @@ class Advisor:
             history = plan.pipeline.run(Ranking(index, read, limit, admitted, plan.weights))
             held_back = len(history[-1].withheld) + history[-1].unscored
             missed = [Hit.judged(index.plugin(document), gate) for document in history[-1].top_withheld(limit)]
-            hits = [self._hit(document, history, gate, explain) for document in history[-1].top(limit)]
+            hits = self._hits(history, gate, explain)
             named = _in_the_feed_first(history[-1].query.named, manifest)
             withheld = [index.plugin(document) for document in named if not admitted[document]][:_NAMED_NOTICES]
         said = self._data_notices(manifest)
@@ -204,14 +205,18 @@ class Advisor:
             failure = store.unwritable(error).message
         return [notices.starter_notice(failure) if manifest.is_starter else notices.stale_notice(manifest, failure)]
 
-    def _hit(self, document: int, history: list[Ranking], gate: Gate, explain: bool) -> Hit:
-        final = history[-1]
-        explanation: tuple[tuple[str, float], ...] = ()
-        if explain and not final.query.is_empty:
-            scores = [ranking.scores.get(document, 0.0) for ranking in history]
-            steps = zip(self.settings.ranking.pipeline.steps, pairwise(scores), strict=True)
-            explanation = tuple((step.name, after - before) for step, (before, after) in steps)
-        return Hit.judged(final.index.plugin(document), gate, final.scores[document], explanation)
+    def _hits(self, history: list[Ranking], gate: Gate, explain: bool) -> list[Hit]:
+        final, hits = history[-1], []
+        documents = final.top(final.limit)
+        for document, (confidence, lacks) in zip(documents, assess(final, documents), strict=True):
+            explanation: tuple[tuple[str, float], ...] = ()
+            if explain and not final.query.is_empty:
+                scores = [ranking.scores.get(document, 0.0) for ranking in history]
+                steps = zip(self.settings.ranking.pipeline.steps, pairwise(scores), strict=True)
+                explanation = tuple((step.name, after - before) for step, (before, after) in steps)
+            hit = Hit.judged(final.index.plugin(document), gate, final.scores[document], explanation)
+            hits.append(hit._replace(confidence=confidence, lacks=lacks))
+        return hits
 
 
 @lru_cache(maxsize=8)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from indexer.registry.plugin import Plugin, Release
 from indexer.registry.targets import install_command, npm_package, pinned
 from lexicon.message import Language, Message
+from ranking.confidence import Confidence
 from ranking.gate import Gate
 from ranking.query.model import Query
 
@@ -18,6 +19,8 @@ class Hit(NamedTuple):
     explanation: tuple[tuple[str, float], ...] = ()  # with `explain`: what each stage added
     release: Release | None = None  # the one to install, or the newest if none fits
     compatible: bool | None = None  # with the user's DSH, where that is known
+    confidence: Confidence = "strong"
+    lacks: tuple[str, ...] = ()  # of a weak hit: the request's own words that it has no trace of
 
     @classmethod
     def judged(
@@ -56,6 +59,7 @@ class Hit(NamedTuple):
             "compatible": self.compatible,
             "unchecked": plugin.unchecked,
             "objections": [objection.en for objection in self.objections],
+            "confidence": self.confidence,
             "score": round(self.score, 6),
         }
         if self.explanation:

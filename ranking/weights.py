@@ -3,6 +3,23 @@
 from typing import NamedTuple
 
 
+class Signs(NamedTuple):
+    """What is seen of one plugin for one request, or what each of those sights counts."""
+
+    cosine: float  # of their learned vectors
+    share_found: float  # of the request's words
+    words_found: float
+    strange_missed: float  # the share that the plugin lacks and the lexicon doesn't know
+    length: float  # of the request
+    detail: float  # of the description
+    lead: float  # its score, as a share of the best
+    always: float = 1.0
+
+
+# Logistic models, from `python -m benchmarks fit`.
+DOES_THE_JOB = Signs(7.5, 2.0, 0.0, 0.0, 0.0, 1.8, 5.4, -12.4)  # against a result that doesn't
+
+
 class Weights(NamedTuple):
     # How much a need counts. A word of the query is 1.
     within_phrase: float = 0.6
@@ -27,6 +44,8 @@ class Weights(NamedTuple):
     saturation: float = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
     axis_worth: float = 0.25  # in choosing which matches to score
     mass_power: float = 0.5  # how `related` grows with all that a query's words could earn
+
+    strong_odds: float = 0.4  # a result is strong from these log odds of doing the job
 
     # What a plugin is worth.
     few_stars: float = 8.0  # up to here stars say little

@@ -40,6 +40,7 @@ def test_json(indexed):
     assert hit.pop("score") > 0
     assert hit == {
         "id": "demo-ocr",
+        "confidence": "strong",
         "name": "demo-ocr",
         "owner": "ann",
         "description": "Reads the text in a screenshot. 识别截图中的文字。",

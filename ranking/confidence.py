@@ -1,0 +1,41 @@
+"""How sure we are of a result, and what of the request it leaves out."""
+
+from typing import Literal, NamedTuple
+
+from lexicon.text import is_cjk, key_piece, words_and_breaks
+from ranking.query.model import Need
+from ranking.signs import SignReader, odds
+from ranking.stage import Ranking
+from ranking.weights import DOES_THE_JOB
+
+Confidence = Literal["strong", "weak"]
+
+_MOST_LACKS = 4
+
+
+class Assessment(NamedTuple):
+    confidence: Confidence = "strong"
+    lacks: tuple[str, ...] = ()  # of a weak result: the request's own words that it has no trace of
+
+
+def assess(ranking: Ranking, documents: list[int]) -> list[Assessment]:
+    query, reader = ranking.query, SignReader(ranking)
+
+    def one(document: int) -> Assessment:
+        if query.is_empty or document in query.named:
+            return Assessment()
+        signs = reader.signs(document)
+        # Without a vector, as for a user's own term, the words are all there is to go by.
+        if odds(signs, DOES_THE_JOB) >= ranking.weights.strong_odds if query.vector else signs.share_found == 1:
+            return Assessment()
+        lacks = dict.fromkeys(filter(None, (_as_typed(need, query.text) for need in reader.lacking(document))))
+        return Assessment("weak", tuple(lacks)[:_MOST_LACKS])
+
+    return list(map(one, documents))
+
+
+def _as_typed(need: Need, text: str) -> str:
+    if is_cjk(need.key):
+        return need.key.strip()
+    typed = {key_piece(word): word for word in words_and_breaks(text)}
+    return " ".join(typed.get(f"{stem} ", stem.lower()) for stem in need.key.split())
