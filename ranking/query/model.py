@@ -15,7 +15,7 @@ class Need(NamedTuple):
 
     @property
     def ceiling(self) -> float:
-        return self.weight * max((worth for _, worth in self.terms), default=0.0)
+        return self.weight * max([worth for _, worth in self.terms] or [0.0])
 
 
 Sentence = tuple[Need, ...]  # the query itself, or one of its `keywords`
@@ -30,3 +30,8 @@ class Query(NamedTuple):
     is_empty: bool  # nothing was typed, or only filler such as "find me a plugin"
     vector: tuple[float, ...] = ()  # empty if the model knows none of its words
     corrections: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def mass(self) -> float:
+        """The most that its words could earn."""
+        return sum([need.ceiling for need in self.needs])
