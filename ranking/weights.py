@@ -51,3 +51,12 @@ class Weights(NamedTuple):
     few_stars: float = 8.0  # up to here stars say little
     enough_stars: int = 400
     enough_words: int = 20
+
+    # How a request is read.
+    known_stars: int = 10  # from here plain words may be a plugin's name, and it beats one that only took that name
+    own_name_stars: int = 3  # from here a plugin keeps first place for its exact name
+    rare_word: int = 3  # plugins; a word that more of them use is no name, and no pinyin
+    condition: float = 0.4  # what "offline" or "free" counts as a need
+    distinct_needs: float = 0.35  # two parts of a request whose vectors are closer than this cosine are one need
+    job_needs: int = 4  # how many needs stand for a plugin, when alternatives to it are sought
+    unseen_closeness: float = 0.3  # in choosing them, the cosine of a word that has no vector
