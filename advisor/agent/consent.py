@@ -1,6 +1,6 @@
-"""Getting a person's yes through whatever the client offers: elicitation, or our gate in DSH."""
+"""Getting a person's yes through whatever the client offers: elicitation, or our consent script in DSH."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from mcp import MCPError
 from mcp.server import ServerRequestContext
@@ -19,9 +19,11 @@ from mcp.types import (
 from advisor.agent.replies import outcome
 from advisor.agent.request import Request
 from advisor.host.approvals import Tickets
-from advisor.host.change import DECLINED, Change
+from advisor.host.plan import question
+from advisor.host.plan.change import Change
 from advisor.host.profile import running_profile
-from lexicon.message import AdvisorError, Language, Message
+from lexicon.message import Language, Message
+from lexicon.printable import one_line
 
 _FORMS = ClientCapabilities(elicitation=ElicitationCapability(form=FormElicitationCapability()))
 _FIELD = "confirm"
@@ -29,26 +31,33 @@ _YES = {"install": Message("Yes, install", "是，安装"), "remove": Message("Y
 _NO = Message("No", "否")
 
 
+class Answer(NamedTuple):
+    change: Change
+    is_yes: bool
+    typed: str = ""  # in place of a click
+
+
 class Consent:
     def __init__(self) -> None:
-        self._tickets = Tickets()
+        self._tickets: Tickets[Change] = Tickets()
 
-    def given(self, call: CallToolRequestParams, request: Request) -> Change | None:
-        """The change that a person agreed to, if this call repeats one that asked. Never twice."""
-        if call.request_state is None:
-            return self._tickets.redeem_gate_approval(request)
-        change = self._tickets.redeem(call.request_state, request)
-        if change:
-            _require_yes((call.input_responses or {}).get(_FIELD))
-        return change
+    def given(self, call: CallToolRequestParams, request: Request) -> Answer | None:
+        """A person's answer, if this call repeats one that asked. Never twice."""
+        if call.request_state is not None:
+            change = self._tickets.redeem(call.request_state, request)
+            return change and Answer(change, _is_yes((call.input_responses or {}).get(_FIELD)))
+        if declined := self._tickets.redeem_file("declined", request):
+            return Answer(declined[0], False, str(declined[1].get("typed") or ""))
+        approved = self._tickets.redeem_file("approved", request)
+        return approved and Answer(approved[0], True)
 
     async def ask(
         self, context: ServerRequestContext[Any], request: Request, change: Change, language: Language
-    ) -> CallToolResult | InputRequiredResult | None:
-        """Nothing if the person said yes there and then; else the reply that ends this call."""
+    ) -> Answer | CallToolResult | InputRequiredResult:
+        """The answer if it can be had there and then; else the reply that ends this call."""
         session = context.session
         if not session.check_client_capability(_FORMS):
-            return self._for_the_gate(request, change, language) if running_profile() else _unasked(change, language)
+            return self._for_script(request, change, language) if running_profile() else _unasked(change, language)
         form = _form(change, language)
         if not session.can_send_request:  # newer protocols ask by returning, and the client calls again
             return InputRequiredResult(
@@ -56,39 +65,64 @@ class Consent:
                 request_state=self._tickets.issue(request, change),
             )
         try:
-            _require_yes(await session.elicit_form(form.message, form.requested_schema, context.request_id))
+            filled = await session.elicit_form(form.message, form.requested_schema, context.request_id)
         except MCPError:
             return _unasked(change, language)
-        return None
+        return Answer(change, _is_yes(filled))
 
-    def _for_the_gate(self, request: Request, change: Change, language: Language) -> CallToolResult:
-        """The gate reads `consent`, which DSH would drop from an error. Without a gate, the text stands."""
-        words = {"question": change.question, "yes": _YES[change.action], "no": _NO, "declined": DECLINED}
-        consent = {key: message.say(language) for key, message in words.items()}
-        ticket = self._tickets.issue(request, change)
-        return _unasked(change, language, is_error=False, consent=consent | {"ticket": ticket})
+    def _for_script(self, request: Request, change: Change, language: Language) -> CallToolResult:
+        """The script reads `consent`, which DSH would drop from an error. Without a script, the text stands."""
+        consent = {
+            "ticket": self._tickets.issue(request, change),
+            "title": question.title(change).say(language),
+            "detail": question.markdown_details(change, language),
+            "yes": _YES[change.action].say(language),
+            "no": _NO.say(language),
+            # These two are for the copy of the script that release 0.1.0 left in users' DSH homes.
+            "question": question.plain_question(change, language),
+            "declined": _declined(Answer(change, False)).say(language),
+        }
+        return _unasked(change, language, is_error=False, consent=consent)
+
+
+def declined_reply(answer: Answer, language: Language) -> CallToolResult:
+    return outcome("declined", _declined(answer).say(language))
+
+
+def _declined(answer: Answer) -> Message:
+    if words := one_line(answer.typed, 4000):
+        return Message(
+            f"The user did not click yes, so nothing was changed. They wrote this instead: {words}",
+            f"用户没有点击“是”，因此未做任何更改。用户写道：{words}",
+        )
+    return Message(
+        "The user chose no, so nothing was changed. Do not ask again unless they want it.",
+        "用户选择了“否”，未做任何更改。除非用户提出，否则不要再次询问。",
+    )
 
 
 def _form(change: Change, language: Language) -> ElicitRequestFormParams:
     field = {"type": "boolean", "title": _YES[change.action].say(language), "default": False}
     return ElicitRequestFormParams(
-        message=change.question.say(language),
+        message=question.plain_question(change, language),
         requested_schema={"type": "object", "properties": {_FIELD: field}, "required": [_FIELD]},
     )
 
 
-def _require_yes(answer: object) -> None:
+def _is_yes(answer: object) -> bool:
     accepted = isinstance(answer, ElicitResult) and answer.action == "accept" and answer.content
-    if not (accepted and accepted.get(_FIELD) is True):
-        raise AdvisorError(*DECLINED)
+    return bool(accepted and accepted.get(_FIELD) is True)
 
 
 def _unasked(change: Change, language: Language, is_error: bool = True, **details: object) -> CallToolResult:
+    way = Message(
+        f"give the user this command to run in a terminal: `{change.command}`", f"让用户在终端运行：`{change.command}`"
+    )
+    if change.profile.is_desktop:
+        way = Message("have the user do it on Desktop's plugin page", "让用户在桌面版的插件页面操作")
     text = Message(
         "Nothing was changed: this needs the user's confirmation, and none could be had here. Do not run it "
-        f"yourself; give the user this command to run in a terminal: `{change.command}` "
-        f"(or, without checks and rollback, `{change.dsh_command}`).",
-        "未做任何更改：此操作需要用户确认，而这里未能获得确认。请不要代为执行，"
-        f"让用户在终端运行：`{change.command}`（或不带检查和回滚的 `{change.dsh_command}`）。",
+        f"yourself; {way.en}.",
+        f"未做任何更改：此操作需要用户确认，而这里未能获得确认。请不要代为执行，{way.zh}。",
     )
     return outcome("needs_consent", text.say(language), is_error, command=change.command, **details)

@@ -3,31 +3,31 @@
 import logging
 import threading
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from anyio import to_thread
 from mcp.server import ServerRequestContext
 from mcp.types import CallToolRequestParams, CallToolResult, InputRequiredResult
 
-from advisor.agent.consent import Consent
 from advisor.agent.replies import outcome, reply
 from advisor.agent.request import Request
 from advisor.cards.markdown import MarkdownCard
 from advisor.facade import Advisor
-from advisor.host.change import Change, plan_install, plan_removal
 from advisor.host.naming import offered_name
 from advisor.host.profile import installed_check
-from advisor.language import language_of, system_language
+from advisor.language import user_language
 from lexicon.message import AdvisorError, Language
+
+if TYPE_CHECKING:
+    from advisor.agent.changes import Changes
 
 
 class AdvisorTool:
     def __init__(self) -> None:
         self._advisor: Advisor | None = None
         self._opening = threading.Lock()
-        self._consent = Consent()
-        self._language = system_language()  # then the last query's, since an install has no words of its own
+        self._last_query = ""  # for its language, since an install has no words of its own
 
     def warm_up(self) -> None:
         """Opens or builds the index, and starts a refresh if one is due."""
@@ -37,13 +37,13 @@ class AdvisorTool:
     async def call(
         self, context: ServerRequestContext[Any], call: CallToolRequestParams
     ) -> CallToolResult | InputRequiredResult:
-        language = self._language
+        language = user_language(self._last_query)
         try:
             request = Request.parse(call.arguments)
             if request.query:
-                language = self._language = language_of(request.query)
+                self._last_query, language = request.query, user_language(request.query)
             if request.install or request.remove:
-                return await self._change(context, call, request, language)
+                return await self._changes.call(context, call, request, language)
             return await to_thread.run_sync(self._search, request, language, abandon_on_cancel=True)
         except AdvisorError as error:
             problem = error.message.say(language)
@@ -70,25 +70,8 @@ class AdvisorTool:
             hit["description"] = card.summary(plugin)
         return reply(card.search(result), data)
 
-    async def _change(
-        self,
-        context: ServerRequestContext[Any],
-        call: CallToolRequestParams,
-        request: Request,
-        language: Language,
-    ) -> CallToolResult | InputRequiredResult:
-        from advisor.host.installer import carry_out  # with the YAML parser, which a search doesn't need
+    @cached_property
+    def _changes(self) -> "Changes":
+        from advisor.agent.changes import Changes  # with the YAML parser, which a search doesn't need
 
-        agreed = self._consent.given(call, request)
-        # Judged again after a yes: the index may have changed while the question was open.
-        change = await to_thread.run_sync(partial(self._plan, request, refresh=not agreed), abandon_on_cancel=True)
-        is_agreed = agreed and agreed.subject == change.subject
-        if not is_agreed and (ending := await self._consent.ask(context, request, change, language)):
-            return ending
-        done = await to_thread.run_sync(carry_out, change, self._open().paths.cache_folder)
-        return outcome("done", done.say(language), target=change.target, profile=change.profile.name)
-
-    def _plan(self, request: Request, refresh: bool) -> Change:
-        if request.remove:
-            return plan_removal(self._open(), request.remove, request.profile)
-        return plan_install(self._open(), request.install, request.profile, refresh=refresh)
+        return Changes(self._open)

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from advisor.cli.console import open_advisor, print_lines, print_notices
+from advisor.cli.console import open_advisor, print_lines, print_notices, tell
 from lexicon.message import AdvisorError, Message
 
 if TYPE_CHECKING:
-    from advisor.facade import Advisor
-    from advisor.host.change import Change
+    from advisor.host.plan.change import Change
 
 _profile_option = click.option("--profile", metavar="P", help="The DSH profile. Default: web.")
 _yes_option = click.option("--yes", "-y", is_flag=True, help="Agree in advance, instead of at the prompt.")
@@ -26,15 +25,17 @@ _yes_option = click.option("--yes", "-y", is_flag=True, help="Agree in advance, 
     is_flag=True,
     help="Allow a plugin that is unlisted, unchecked or fails the gate. Asks at a terminal, even with --yes.",
 )
-def install(name: str, profile: str | None, yes: bool, force: bool) -> None:
-    """Install a plugin into a DSH profile.
+@click.option("--configured", is_flag=True, help="DSH has the key or settings that the plugin asked for.")
+def install(name: str, profile: str | None, yes: bool, force: bool, configured: bool) -> None:
+    """Install or upgrade a plugin in a DSH profile.
 
-    NAME is an id, a name, @owner/repo or an install target. A failed install is rolled back.
+    NAME is an id, a name, @owner/repo or an install target. It is tried in a scratch DSH first.
     """
-    from advisor.host.change import plan_install
+    from advisor.host.plan.planner import plan_install
 
     with open_advisor() as advisor:
-        _confirm_and_carry_out(advisor, plan_install(advisor, name, profile, force=force), yes)
+        change = plan_install(advisor, name, profile, force=force)
+    confirm_and_carry_out(change._replace(configured=configured), yes)
 
 
 @click.command()
@@ -46,10 +47,11 @@ def remove(name: str, profile: str | None, yes: bool) -> None:
 
     NAME is the installed package's name.
     """
-    from advisor.host.change import plan_removal
+    from advisor.host.plan.planner import plan_removal
 
     with open_advisor() as advisor:
-        _confirm_and_carry_out(advisor, plan_removal(advisor, name, profile), yes)
+        change = plan_removal(advisor, name, profile)
+    confirm_and_carry_out(change, yes)
 
 
 @click.command()
@@ -93,26 +95,30 @@ def detach() -> None:
     )
 
 
-def _confirm_and_carry_out(advisor: "Advisor", change: "Change", yes: bool) -> None:
-    from advisor.host.installer import carry_out
-    from advisor.language import system_language
+def confirm_and_carry_out(change: "Change", yes: bool) -> None:
+    from advisor.host.installer import carry_out, report
+    from advisor.host.plan import question
+    from advisor.language import user_language
 
+    if change.needless:
+        return _report(change.needless)
     if change.forced and not (sys.stdin and sys.stdin.isatty()):
         raise AdvisorError(
             f"--force needs a person to confirm at a terminal, even with --yes. Run `{change.command} --force` in one.",
             f"--force 必须由本人在终端确认，加 --yes 也不例外。请在终端运行 `{change.command} --force`。",
         )
+    language = user_language()
     if change.forced or not yes:
-        print_notices([change.question], system_language())
-        _require_yes()
+        tell(question.plain_question(change, language) + "\n")
+        if not _answers_yes():
+            print_notices([question.DECLINED], language)
+            raise click.exceptions.Exit(1)
     else:
-        print_notices(change.remarks, system_language())
-    _report(carry_out(change, advisor.paths.cache_folder))
+        tell("".join(f"{line}\n" for line in question.plain_details(change, language)))
+    return _report(report(change, carry_out(change, lambda step: print_notices([step], language))))
 
 
-def _require_yes() -> None:
-    from advisor.host.change import DECLINED
-
+def _answers_yes() -> bool:
     at_terminal = sys.stdin and sys.stdin.isatty()
     click.echo("[y/N] ", nl=not at_terminal, file=sys.stderr)
     if not (answer := sys.stdin and sys.stdin.readline()):
@@ -120,11 +126,10 @@ def _require_yes() -> None:
             "Nobody answered, so nothing was changed. Run this in a terminal, or add --yes.",
             "没有得到回答，未做任何更改。请在终端运行，或加上 --yes。",
         )
-    if answer.strip().lower() not in ("y", "yes", "是", "好"):
-        raise AdvisorError(*DECLINED)
+    return answer.strip().lower() in ("y", "yes", "是", "好")
 
 
 def _report(message: Message) -> None:
-    from advisor.language import system_language
+    from advisor.language import user_language
 
-    print_lines([message.say(system_language())])
+    print_lines([message.say(user_language())])

@@ -1,4 +1,4 @@
-"""Wiring the agent tool and its gate into every DSH profile, and taking them out."""
+"""Wiring the agent tool and its consent script into every DSH profile, and taking them out."""
 
 import codecs
 import os
@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from advisor.host.approvals import gate_folder
+from advisor.host.approvals import consent_folder
 from advisor.host.dsh import NODE_VARIABLE, SCRIPT_VARIABLE, TIMEOUT_SECONDS
 from advisor.host.patch_text import Js, Row, inserted_rows, with_rows, without_rows
 from advisor.host.profile import RUNNING_PROFILE_VARIABLE, Profile, dsh_home
@@ -24,8 +24,8 @@ BACKUP_SUFFIX = ".plugin-advisor.bak"
 
 _BUNDLE = "dsh-plugin-advisor"
 _SERVER_NAME = "advisor"  # gate.mjs knows the tool by this name
-_GATE_ID, _SERVER_ID = _IDS = ("plugin-advisor-gate", "plugin-advisor-mcp")
-_GATE_SOURCE = Path(__file__).with_name("gate.mjs")
+_SCRIPT_ID, _SERVER_ID = _IDS = ("plugin-advisor-gate", "plugin-advisor-mcp")
+_SCRIPT_SOURCE = Path(__file__).with_name("gate.mjs")
 
 
 def patch_file() -> Path:
@@ -44,19 +44,19 @@ def attach() -> bool:
     _check_for_clashes()
     save = _prepare(lambda text: with_rows(text, _rows()))
     # A copy outside our package, so that DSH finds it even after the package is deleted.
-    if gate_is_old := not _gate_is_current():
-        gate_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        write_atomically(_gate_file(), _GATE_SOURCE.read_bytes())
-    return save() or gate_is_old
+    if script_is_old := not _script_is_current():
+        consent_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_atomically(_script_file(), _SCRIPT_SOURCE.read_bytes())
+    return save() or script_is_old
 
 
 def detach() -> bool:
     """Returns whether anything changed."""
     changed = _prepare(lambda text: without_rows(text, _IDS))()
     if bundle_profiles():  # its environments and launchers are in the same folder
-        _gate_file().unlink(missing_ok=True)
+        _script_file().unlink(missing_ok=True)
     else:
-        shutil.rmtree(gate_folder(), ignore_errors=True)
+        shutil.rmtree(consent_folder(), ignore_errors=True)
     return changed
 
 
@@ -83,9 +83,9 @@ def describe_attachment() -> Message | None:
             f"attached to a Python that is gone ({python}); run {remedy}",
             f"接入的 Python 已不存在（{python}）；请运行 {remedy}",
         )
-    if _GATE_ID not in rows or not _gate_is_current():
+    if _SCRIPT_ID not in rows or not _script_is_current():
         return Message(
-            f"attached, but the consent gate is missing or outdated; run {remedy}",
+            f"attached, but the consent script is missing or outdated; run {remedy}",
             f"已接入，但确认脚本缺失或已过时；请运行 {remedy}",
         )
     return Message(f"attached, in {patch_file()}", f"已接入（{patch_file()}）")
@@ -96,7 +96,7 @@ def _is_the_bundles_python() -> bool:
 
 
 def _rows() -> list[Row]:
-    gate_url = _gate_file().as_uri()
+    script_url = _script_file().as_uri()
     # An expression that gives `undefined` would stop DSH from booting.
     environment: dict[str, str] = {
         "DSH_HOME": Js("dshHomePath()"),
@@ -106,21 +106,21 @@ def _rows() -> list[Row]:
     }
     if os.environ.get(HOME_VARIABLE):
         environment[HOME_VARIABLE] = str(Paths.find().config_folder)
-    gate = {
-        "id": _GATE_ID,
-        "name": gate_url,
+    script = {
+        "id": _SCRIPT_ID,
+        "name": script_url,
         # So would a row whose file is missing.
-        "disabled": Js(f"!process.getBuiltinModule('node:fs').existsSync(new URL('{gate_url}'))"),
+        "disabled": Js(f"!process.getBuiltinModule('node:fs').existsSync(new URL('{script_url}'))"),
     }
     server = {
         "serverName": _SERVER_NAME,
         "transport": "stdio",
         "command": sys.executable,
         "args": ["-P", "-m", "advisor", "mcp"],  # -P: never import from the folder that the agent works in
-        "toolCallTimeoutMs": 3 * TIMEOUT_SECONDS * 1000,  # an install, its check and its rollback
+        "toolCallTimeoutMs": 3 * TIMEOUT_SECONDS * 1000,  # an install with its rehearsal
         "env": environment,
     }
-    return [gate, {"id": _SERVER_ID, "name": "@deepseek-ai/dsh-mcp-client", "config": server}]
+    return [script, {"id": _SERVER_ID, "name": "@deepseek-ai/dsh-mcp-client", "config": server}]
 
 
 def _check_for_clashes() -> None:
@@ -186,9 +186,9 @@ def _naming(file: Path) -> Iterator[None]:
         raise AdvisorError(f"{file}: {error.message.en}", f"{file}：{error.message.zh}") from error
 
 
-def _gate_file() -> Path:
-    return gate_folder() / _GATE_SOURCE.name
+def _script_file() -> Path:
+    return consent_folder() / _SCRIPT_SOURCE.name
 
 
-def _gate_is_current() -> bool:
-    return _gate_file().is_file() and _gate_file().read_bytes() == _GATE_SOURCE.read_bytes()
+def _script_is_current() -> bool:
+    return _script_file().is_file() and _script_file().read_bytes() == _SCRIPT_SOURCE.read_bytes()

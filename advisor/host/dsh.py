@@ -1,18 +1,18 @@
-"""Finding dsh and running it, never through a shell."""
+"""Finding the user's dsh, and what its version means."""
 
+import json
 import os
+import re
 import shlex
 import shutil
-import signal
-import subprocess
-import sys
-import tempfile
-from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from advisor.host.profile import Profile, dsh_home
+from advisor.host.diagnosis import excerpt
+from advisor.host.profile import DESKTOP_PROFILE, dsh_home, running_profile
+from advisor.host.scratch import Outcome, Scratch
+from indexer.registry.compatibility import satisfies, version_key
 from lexicon.message import AdvisorError
 
 NODE_VARIABLE = "ADVISOR_NODE"
@@ -20,76 +20,80 @@ SCRIPT_VARIABLE = "ADVISOR_DSH"
 TIMEOUT_SECONDS = 600
 
 
-class Outcome(NamedTuple):
-    status: int | None  # None when it ran out of time
-    output: str  # both streams, as pnpm's versions disagree on where errors go
-
-
 class Dsh(NamedTuple):
-    command: tuple[str, ...]
+    command: tuple[str, ...]  # past any npx or version manager, which need the user's own home to work
+    version: str
 
     @classmethod
-    def find(cls, dsh_command: str) -> "Dsh":
-        """By the setting, else the DSH that started this process, else on PATH."""
-        if dsh_command.strip():
-            return cls(_configured(dsh_command.strip()))
-        host = tuple(os.environ.get(variable, "") for variable in (NODE_VARIABLE, SCRIPT_VARIABLE))
-        if all(map(os.path.isfile, host)):
-            return cls(host)
-        if program := shutil.which("dsh"):
-            return cls((program,))
-        raise AdvisorError(
-            'dsh is not on PATH. Install it, or put dsh_command = "npx @deepseek-ai/dsh" in config.toml.',
-            'PATH 中没有 dsh。请先安装，或在 config.toml 中写入 dsh_command = "npx @deepseek-ai/dsh"。',
-        )
-
-    def plugin(self, profile: Profile, verb: str, argument: str) -> Outcome:
-        # Someone else's half install must not fail a removal or a rollback. Its scripts stay blocked.
-        variables = {} if verb == "add" else {"pnpm_config_strict_dep_builds": "false"}
-        command = [*self.command, "plugin", "--profile", profile.name, verb, argument]
-        return run(command, TIMEOUT_SECONDS, variables=variables)
-
-    def dump_config(self, profile: Profile) -> Outcome:
-        return run([*self.command, "--profile", profile.name, "--dump-config"], TIMEOUT_SECONDS)
-
-
-def find_node() -> str | None:
-    return shutil.which(os.environ.get(NODE_VARIABLE) or "node")
-
-
-def run(
-    command: Sequence[str],
-    timeout_seconds: float,
-    folder: Path | None = None,
-    variables: dict[str, str] | None = None,
-) -> Outcome:
-    # A file, unlike a pipe, lets pnpm finish its work if this process is killed.
-    with tempfile.TemporaryFile() as log:
-        try:
-            process = subprocess.Popen(
-                command,
-                cwd=folder,
-                env=_environment() | (variables or {}),
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-            )
-        except OSError as error:
+    def find(cls, dsh_command: str, scratch: Scratch) -> "Dsh":
+        command, environment = find_command(dsh_command), user_environment()
+        environment["NODE_OPTIONS"] = f"{environment.get('NODE_OPTIONS', '')} {preloading('locate.cjs')}"
+        outcome = scratch.run([*command, "--version"], environment, TIMEOUT_SECONDS)
+        if outcome.status != 0 or not (version := next(filter(version_key, outcome.stdout.split()), None)):
+            shown, said = " ".join(command), excerpt(re.sub("(?m)^launcher: .*", "", outcome.output))
             raise AdvisorError(
-                f"Can't run {command[0]}: {error.strerror}. Reinstall it, or set dsh_command in config.toml.",
-                f"无法运行 {command[0]}：{error.strerror}。请重新安装，或在 config.toml 中设置 dsh_command。",
-            ) from error
-        try:
-            status = process.wait(timeout_seconds)
-        except subprocess.TimeoutExpired:
-            status = None
-        finally:
-            if process.poll() is None:
-                _kill_tree(process)
-        log.seek(0)
-        return Outcome(status, log.read().decode(errors="replace"))
+                f"`{shown} --version` gave no version: {said}. Reinstall DSH, or set dsh_command in config.toml.",
+                f"`{shown} --version` 没有给出版本号：{said}。请重新安装 DSH，或在 config.toml 中设置 dsh_command。",
+            )
+        launchers = re.findall("(?m)^launcher: (.*)", outcome.stderr)
+        return cls(tuple(json.loads(launchers[-1])) if launchers else command, version)
+
+    @property
+    def manages_plugins(self) -> bool:
+        """From 0.2 it loads a new plugin while it runs, and lets the user allow one that doesn't fit."""
+        return satisfies(self.version, ">=0.2")
+
+    @property
+    def standard_profiles(self) -> tuple[str, ...]:
+        return ("headless", "web", *(("acp", "sdk", "sdk-minimal") if self.manages_plugins else ()))
+
+    def dump_config(self, scratch: Scratch, profile_name: str, home: Path | None = None) -> Outcome:
+        """Composes the profile's rows without running any. A standard profile is made if it is missing."""
+        environment = user_environment() | {"DSH_HOME": str(home or dsh_home())}
+        command = [*self.command, "--profile", profile_name, "--dump-config"]
+        return scratch.run(command, environment, TIMEOUT_SECONDS, scratch.folder)
+
+
+def find_command(dsh_command: str) -> tuple[str, ...]:
+    """By the setting, else the DSH that started this process, else on PATH."""
+    if dsh_command.strip():
+        return _configured(dsh_command.strip())
+    program = shutil.which("dsh")
+    runtime, script = (os.environ.get(variable, "") for variable in (NODE_VARIABLE, SCRIPT_VARIABLE))
+    # Desktop's own program may open a window, so there it is the last resort.
+    if os.path.isfile(runtime) and not (program and running_profile() == DESKTOP_PROFILE):
+        if os.path.isfile(script) and not os.path.samefile(runtime, script):
+            return runtime, script
+        if Path(runtime).stem != "node":  # one executable, whose script is inside it
+            return (runtime,)
+    if program:
+        return (program,)
+    raise AdvisorError(
+        'dsh is not on PATH. Install it, or put dsh_command = "npx @deepseek-ai/dsh" in config.toml.',
+        'PATH 中没有 dsh。请先安装，或在 config.toml 中写入 dsh_command = "npx @deepseek-ai/dsh"。',
+    )
+
+
+def user_environment() -> dict[str, str]:
+    """For dsh, pnpm and git, which need the user's mirror and credentials. Never for a plugin's code."""
+    # pnpm needs Node, and is often installed beside it.
+    folders = (os.environ.get("PATH"), os.path.dirname(os.environ.get(NODE_VARIABLE, "")))
+    environment = dict(
+        os.environ,
+        PATH=os.pathsep.join(filter(None, folders)),
+        DSH_HOME=str(dsh_home()),
+        GIT_TERMINAL_PROMPT="0",
+        NO_COLOR="1",
+    )
+    # The first would make DSH's one executable act as plain Node.
+    for variable in ("PKG_EXECPATH", "FORCE_COLOR", "GIT_DIR", "GIT_WORK_TREE"):
+        environment.pop(variable, None)
+    return environment
+
+
+def preloading(script: str) -> str:
+    """For NODE_OPTIONS."""
+    return f"--require {json.dumps(str(Path(__file__).parent / script), ensure_ascii=False)}"
 
 
 def _configured(dsh_command: str) -> tuple[str, ...]:
@@ -103,24 +107,3 @@ def _configured(dsh_command: str) -> tuple[str, ...]:
         f"dsh_command names no program that can be run: {dsh_command}. Correct it, and quote a path with spaces.",
         f"dsh_command 指向的程序无法运行：{dsh_command}。请更正；含空格的路径要加引号。",
     )
-
-
-def _environment() -> dict[str, str]:
-    # pnpm needs Node, and is often installed beside it.
-    folders = (os.environ.get("PATH"), os.path.dirname(os.environ.get(NODE_VARIABLE, "")))
-    return dict(
-        os.environ,
-        PATH=os.pathsep.join(filter(None, folders)),
-        DSH_HOME=str(dsh_home()),
-        GIT_TERMINAL_PROMPT="0",
-    )
-
-
-def _kill_tree(process: "subprocess.Popen[bytes]") -> None:
-    """dsh's pnpm must not go on writing to a profile that is being rolled back."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True)
-    else:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.wait()

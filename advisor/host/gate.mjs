@@ -1,9 +1,10 @@
-// The consent gate of dsh-plugin-advisor. `plugin-advisor attach` copies it here; `detach` removes it.
+// The consent script of dsh-plugin-advisor. DSH loads it from the bundle, or from the copy that `attach` makes.
 //
 // The tool changes nothing without an approval. It answers with a question and a one-use ticket instead.
-// This plugin puts that question to the user and, on a yes, approves the ticket for one repeat of the call.
+// This plugin puts the question to the user, leaves the answer in a file named for the ticket, and repeats the call.
 // If it is missing or fails, or nobody can be asked, there is no approval.
-import { rm, writeFile } from 'node:fs/promises'
+import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 
 export const name = 'plugin-advisor-gate'
 
@@ -12,27 +13,53 @@ export function apply(ctx) {
   ctx.on('tools/execute', async (exec, next) => {
     const result = await next()
     const consent = exec.name === 'mcp__advisor__plugin_advisor' && result.value?.structuredContent?.consent
-    if (!consent) return result
+    const answer = consent && (await ask(ctx, exec, consent))
+    if (!answer) return result
 
-    const { ticket, question, yes, no, declined } = consent
-    let answer
-    try {
-      const questions = [{ id: 'consent', question, options: [{ label: no }, { label: yes }] }]
-      const reply = await ctx.get('userQuestions').ask({ agent: exec.agent, signal: exec.signal, questions })
-      answer = reply.answers[0]
-    } catch {
-      return result
-    }
-    if (answer?.selected?.length !== 1 || answer.selected[0] !== yes || answer.custom) {
-      return { isError: true, error: { message: declined }, content: [{ type: 'text', text: declined }] }
-    }
+    const isYes = answer.selected?.length === 1 && answer.selected[0] === consent.yes && !answer.custom
+    if (!isYes) return repeatWith(ctx, next, `declined-${consent.ticket}`, { typed: answer.custom })
 
-    const approval = new URL(`approved-${encodeURIComponent(ticket)}`, import.meta.url)
-    await writeFile(approval, '', { flag: 'wx' })
-    try {
-      return await next()
-    } finally {
-      await rm(approval, { force: true })
-    }
+    const approved = await repeatWith(ctx, next, `approved-${consent.ticket}`, {})
+    const calls = approved.value?.structuredContent?.manage
+    const manager = ctx.get('pluginManager')
+    if (!calls || !manager || exec.signal?.aborted) return approved
+    return repeatWith(ctx, next, `managed-${calls.ticket}`, { results: await manage(manager, calls, exec.signal) })
   })
+}
+
+async function ask(ctx, { agent, signal }, { title, detail, yes, no }) {
+  const question = { id: 'consent', question: title, options: [{ label: no }, { label: yes }] }
+  try {
+    const questions = [detail ? { ...question, detail } : question]
+    return (await ctx.get('userQuestions').ask({ agent, signal, questions })).answers[0] ?? {}
+  } catch {
+    return undefined
+  }
+}
+
+async function repeatWith(ctx, next, fileName, content) {
+  const folder = ctx.get('dshHomePath')('plugin-advisor')
+  const file = join(folder, encodeURIComponent(fileName))
+  await mkdir(folder, { recursive: true, mode: 0o700 })
+  await writeFile(file, JSON.stringify(content), { flag: 'wx', mode: 0o600 })
+  try {
+    return await next()
+  } finally {
+    await rm(file, { force: true })
+  }
+}
+
+// Desktop's profile can be changed only from inside Desktop. The tool has rehearsed the change, and lists the calls.
+async function manage(manager, { steps, undo }, signal) {
+  const call = ([method, ...args]) =>
+    manager[method](...args).catch((error) => ({ application: 'failed', error: { code: String(error) } }))
+  const results = []
+  for (const step of steps) {
+    results.push(await call(step))
+    if (signal?.aborted || !['applied', 'restart-required'].includes(results.at(-1).application)) {
+      for (const each of undo) await call(each)
+      break
+    }
+  }
+  return results
 }

@@ -1,129 +1,140 @@
-"""Carrying out a change that a person agreed to. A failure leaves the profile as it was."""
+"""Carrying out a change that a person agreed to: draft it, rehearse it, and only then switch the profile to it."""
 
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable
 from pathlib import Path
 
-import filelock
-
 from advisor.host import diagnosis
-from advisor.host.change import Change, command_for
-from advisor.host.load_check import load_failure
-from advisor.host.profile import package_of
-from indexer.cache.atomic import write_atomically
-from indexer.registry.targets import CORE_PACKAGES
-from lexicon.message import AdvisorError, Message
+from advisor.host.apply.draft import Draft
+from advisor.host.apply.switch import ProfileChangedError
+from advisor.host.commands import remove_command
+from advisor.host.plan.change import Change, Pinned
+from advisor.host.pnpm import run_pnpm
+from advisor.host.rehearsal.composition import Composition
+from advisor.host.rehearsal.trial import rehearse
+from advisor.host.scratch import Scratch
+from lexicon.message import AdvisorError, Message, joined
 
-_PNPM_FILES = ("package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml")
+Progress = Callable[[Message], None]
 
-
-def carry_out(change: Change, lock_folder: Path) -> Message:
-    """Returns what to tell the user. Changes take turns, or one's rollback would undo another."""
-    lock_folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with filelock.FileLock(lock_folder / "profiles.lock"), _rolled_back_on_failure(change):
-        return _install(change) if change.action == "install" else _remove(change)
-
-
-def _install(change: Change) -> Message:
-    profile = change.profile
-    before = profile.dependencies()
-    outcome = change.dsh.plugin(profile, "add", change.target)
-    if outcome.status != 0:
-        raise AdvisorError(*diagnosis.diagnose(change, outcome, set(before)))
-    package = _added_package(change, before)
-    if package in CORE_PACKAGES or package not in profile.installed():
-        raise AdvisorError(*diagnosis.explain(diagnosis.NOT_A_BUNDLE, change))
-    if failure := load_failure(change.dsh, profile, package):
-        raise AdvisorError(
-            f"{package} fails to load and would stop DSH from starting: {failure}. Tell its author, or choose another.",
-            f"{package} 无法加载，会导致 DSH 不能启动：{failure}。请告知作者，或另选插件。",
-        )
-    undo = command_for("remove", package, profile)
-    en = f"Installed {package} in the profile {profile.name}. Restart DSH to load it. To undo: `{undo}`."
-    zh = f"已将 {package} 安装到 {profile.name} profile。重启 DSH 后生效。如需撤销：`{undo}`。"
-    if package in before and not package_of(change.target, before):  # git names it only now
-        en += f" It replaced another {package}, from {before[package]}."
-        zh += f"它替换了原有的同名包（{before[package]}）。"
-    if diagnosis.blocked_scripts(outcome.output):  # before version 11, pnpm only warns
-        en += f" pnpm skipped build scripts; to allow them, run `pnpm approve-builds` in {profile.folder}."
-        zh += f"pnpm 跳过了构建脚本；如果插件需要它们，请在 {profile.folder} 中运行 `pnpm approve-builds`。"
-    return Message(en, zh)
+_ATTEMPTS = 3
+_UNCHANGED = Message("The profile is as it was.", "profile 保持原样。")
+_RESTART = Message("Restart DSH for that to take effect.", "重启 DSH 后生效。")
+_LIVE = Message("A running DSH follows in a few seconds, with no restart.", "运行中的 DSH 几秒后即生效，无需重启。")
+_NEXT_START = Message("It takes effect when DSH next starts.", "下次启动 DSH 时生效。")
 
 
-def _added_package(change: Change, before: dict[str, str]) -> str:
-    """A git install takes its name from its own package.json."""
-    after = change.profile.dependencies()
-    changed = {package: spec for package, spec in after.items() if before.get(package) != spec}
-    package = package_of(change.target, changed) or package_of(change.target, after) or next(iter(changed), None)
-    if not package:
-        raise AdvisorError(
-            f"dsh reported success, but {change.profile.manifest_file} does not list {change.target}. "
-            "Check DSH_HOME and dsh_command.",
-            f"dsh 报告成功，但 {change.profile.manifest_file} 中没有 {change.target}。请检查 DSH_HOME 和 dsh_command。",
-        )
-    return package
-
-
-def _remove(change: Change) -> Message:
-    package, profile = change.target, change.profile
-    outcome = change.dsh.plugin(profile, "remove", package)
-    if outcome.status != 0:
-        raise AdvisorError(*diagnosis.diagnose(change, outcome, set(profile.dependencies())))
-    return Message(
-        f"Removed {package} from the profile {profile.name}. Restart DSH to unload it.",
-        f"已从 {profile.name} profile 中卸载 {package}。重启 DSH 后生效。",
-    )
-
-
-@contextmanager
-def _rolled_back_on_failure(change: Change) -> Iterator[None]:
-    profile = change.profile
-    existed, saved = profile.folder.exists(), _read_files(profile.folder)
-
-    def roll_back() -> bool:
-        if existed:
-            return _restore(change, saved)
-        shutil.rmtree(profile.folder, ignore_errors=True)
-        return True
-
+def carry_out(change: Change, progress: Progress, cancelled: threading.Event | None = None) -> list[Message]:
+    """Returns remarks for the user. Desktop's profile is left to Desktop, so for it this ends with the rehearsal."""
     try:
-        yield
+        with Scratch(cancelled) as scratch:
+            for _ in range(_ATTEMPTS):
+                try:
+                    return _attempt(scratch, change, progress)
+                except ProfileChangedError:
+                    progress(Message("The profile changed meanwhile; starting again…", "profile 已被更改，重新开始…"))
+            raise _changed_meanwhile(change)
     except AdvisorError as error:
-        repair = f"dsh plugin --profile {profile.name} install"
-        en, zh = (
-            (" The profile is as it was.", "profile 已保持原样。")
-            if roll_back()
-            else (
-                f" The profile's files are restored; run `{repair}` to restore its packages too.",
-                f"profile 的配置文件已还原；请运行 `{repair}` 还原其中的包。",
+        raise AdvisorError(*joined([error.message, _UNCHANGED], " ", "")) from error
+
+
+def report(change: Change, remarks: list[Message], needs_restart: bool | None = None) -> Message:
+    """`needs_restart` is DSH's own word on it, if it gave one."""
+    package, profile = change.package, change.profile
+    if needs_restart is None:  # Node keeps a module that it has loaded, so new code of it needs a new process
+        needs_restart = not change.dsh.manages_plugins or bool(change.pinned and change.replaces)
+    is_live = profile.is_desktop or "@deepseek-ai/dsh-web-app" in profile.bundles()
+    effect = _RESTART if needs_restart else _LIVE if is_live else _NEXT_START
+    if not change.pinned:
+        done = Message(
+            f"Removed {package} from the profile {profile.name}.", f"已从 {profile.name} profile 卸载 {package}。"
+        )
+        return joined([done, effect], " ", "")
+    label, undo = change.pinned.label, remove_command(package, profile)
+    done = Message(f"Installed {label} in the profile {profile.name}.", f"已将 {label} 安装到 {profile.name} profile。")
+    hint = [] if profile.is_desktop else [Message(f"To remove it: `{undo}`.", f"如需卸载：`{undo}`。")]
+    return joined([done, effect, *change.pinned.remarks, *remarks, *hint], " ", "")
+
+
+def _attempt(scratch: Scratch, change: Change, progress: Progress) -> list[Message]:
+    draft = Draft(scratch, change.profile, _template(scratch, change))
+    if draft.dependencies().get(change.package) != change.replaces:
+        raise _changed_meanwhile(change)
+    remarks = []
+    if change.pinned:
+        remarks = _draft_install(scratch, change, change.pinned, draft, progress)
+    else:
+        _draft_removal(scratch, change, draft)
+    scratch.check_not_cancelled()
+    if not change.profile.is_desktop:
+        draft.switch_to(change.package)
+    return remarks
+
+
+def _draft_install(scratch: Scratch, change: Change, pinned: Pinned, draft: Draft, progress: Progress) -> list[Message]:
+    if change.replaces is None:  # installing again may be the cure for a profile in trouble
+        Composition(scratch, change, draft).check_was_sound()
+    progress(Message(f"Downloading {pinned.package}…", f"正在下载 {pinned.package}…"))
+    outcome = run_pnpm(scratch, draft.folder, "add", pinned.spec, "--save-exact", "--save-prod")
+    if outcome.status != 0:
+        raise diagnosis.diagnose(outcome, pinned.label, change.profile, pinned.package)
+    _check_is_what_was_agreed(change, pinned, draft)
+    draft.set_enabled(pinned.package, change.enable)
+
+    progress(Message("Trying it in a scratch DSH…", "正在临时 DSH 中试运行…"))
+    composition = Composition(scratch, change, draft)
+    if composition.dump.status != 0 and pinned.package not in composition.dump.stderr.replace("\\", "/"):
+        composition.check_was_sound()
+    composition.check_install(pinned.label)
+    composition.check_nothing_depends()
+    remarks = rehearse(scratch, composition, pinned.label)
+    if diagnosis.blocked_scripts(outcome.output):  # before version 11, pnpm only warns
+        folder = change.profile.folder
+        remarks.append(
+            Message(
+                f"pnpm skipped build scripts; to allow them, run `pnpm approve-builds` in {folder}.",
+                f"pnpm 跳过了构建脚本；如果插件需要它们，请在 {folder} 中运行 `pnpm approve-builds`。",
             )
         )
-        raise AdvisorError(error.message.en + en, error.message.zh + zh) from error
-    except BaseException:  # Ctrl-C too
-        roll_back()
-        raise
+    return remarks
 
 
-def _restore(change: Change, saved: dict[Path, bytes | None]) -> bool:
-    """Puts the files back, and has pnpm bring node_modules in line with them. False if it could not."""
-    if _read_files(change.profile.folder) == saved:
-        return True
-    _restore_files(saved)
-    try:
-        return change.dsh.plugin(change.profile, "install", "--no-frozen-lockfile").status == 0
-    finally:
-        _restore_files(saved)  # pnpm and dsh rewrite them
+def _draft_removal(scratch: Scratch, change: Change, draft: Draft) -> None:
+    # Someone else's half install must not fail a removal. Its scripts stay blocked.
+    outcome = run_pnpm(scratch, draft.folder, "remove", change.package, "--config.strict-dep-builds=false")
+    if outcome.status != 0:
+        raise diagnosis.diagnose(outcome, change.package, change.profile, change.package)
+    draft.set_enabled(change.package, False)
+    Composition(scratch, change, draft).check_nothing_depends()
 
 
-def _read_files(folder: Path) -> dict[Path, bytes | None]:
-    files = ((folder / name).resolve() for name in _PNPM_FILES)
-    return {file: file.read_bytes() if file.exists() else None for file in files}
+def _template(scratch: Scratch, change: Change) -> Path | None:
+    if change.profile.manifest_file.exists():
+        return None
+    home = scratch.subfolder()
+    outcome = change.dsh.dump_config(scratch, change.profile.name, home)
+    if outcome.status != 0:
+        said = diagnosis.excerpt(outcome.stderr)
+        raise AdvisorError(
+            f"dsh could not make the profile {change.profile.name}: {said}. Start DSH once, and try again.",
+            f"dsh 无法创建 {change.profile.name} profile：{said}。请先启动一次 DSH 再重试。",
+        )
+    return home / "profiles" / change.profile.name
 
 
-def _restore_files(saved: dict[Path, bytes | None]) -> None:
-    for file, content in saved.items():
-        if content is None:
-            file.unlink(missing_ok=True)
-        elif not file.exists() or file.read_bytes() != content:
-            write_atomically(file, content)
+def _check_is_what_was_agreed(change: Change, pinned: Pinned, draft: Draft) -> None:
+    manifest = draft.manifest_of(pinned.package)
+    if manifest.get("name") != pinned.package or (pinned.version and manifest.get("version") != pinned.version):
+        got = diagnosis.quoted(f"{manifest.get('name')}@{manifest.get('version')}")
+        workspace = change.profile.folder / "pnpm-workspace.yaml"
+        raise AdvisorError(
+            f"pnpm fetched {got} in place of {pinned.label}. Check your mirror, and the overrides in {workspace}.",
+            f"pnpm 取到的是 {got}，而不是 {pinned.label}。请检查镜像，以及 {workspace} 中的 overrides。",
+        )
+
+
+def _changed_meanwhile(change: Change) -> AdvisorError:
+    return AdvisorError(
+        f"Something else changed the profile {change.profile.name} meanwhile. Try again when that has finished.",
+        f"在此期间，{change.profile.name} profile 被其他程序更改。请等它结束后重试。",
+    )

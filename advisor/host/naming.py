@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from indexer.registry.identity import identity_of
 from indexer.registry.names import exact_name, spelled_target
 from indexer.registry.plugin import Plugin
 from indexer.registry.targets import is_target, npm_package
@@ -20,6 +21,10 @@ _PLAIN_NAME = re.compile(r"@?[A-Za-z0-9][\w./-]{0,79}", re.ASCII)
 class Resolved(NamedTuple):
     target: str
     entries: list[Plugin]  # all that list this target; none if it is unlisted
+
+    @classmethod
+    def of(cls, find: Find, target: str) -> "Resolved":
+        return cls(target, [each for each in find(exact_name(target)) if each.install_target == target])
 
 
 def resolve(find: Find, text: str) -> Resolved:
@@ -38,7 +43,7 @@ def resolve(find: Find, text: str) -> Resolved:
             f"{shown} is neither a listed plugin nor an npm or github: target. Search for the plugin's name.",
             f"{shown} 既不是已收录的插件，也不是 npm 或 github: 安装目标。请先搜索插件名称。",
         )
-    return Resolved(target, [each for each in find(exact_name(target)) if each.install_target == target])
+    return Resolved.of(find, target)
 
 
 def offered_name(find: Find, plugin: Plugin) -> str | None:
@@ -62,8 +67,11 @@ def _meant_by(find: Find, text: str) -> list[Plugin]:
     is_pinned = npm_package(text) not in (None, text)
     if not (target := text if is_pinned else spelled_target(text)):
         return found
+    identity = identity_of(target)
     # An entry that is merely named like this target is not meant, and the exact case beats look-alikes.
     alike = [plugin for plugin in found if (plugin.install_target or "").lower() == target.lower()]
+    if not alike and target.lower() == str(identity).removeprefix("npm:"):  # unpinned, so perhaps a former name
+        alike = [plugin for plugin in found if identity in plugin.aliases]
     return [plugin for plugin in alike if plugin.install_target == target] or alike
 
 

@@ -5,20 +5,20 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
+from indexer.registry.identity import identity_of_dependency
 from indexer.registry.plugin import Plugin
-from indexer.registry.targets import npm_package
 from lexicon.message import AdvisorError
 from lexicon.printable import one_line
 
 DEFAULT_PROFILE = "web"
-STANDARD_PROFILES = ("headless", "web")  # DSH makes these from its templates on first use
+DESKTOP_PROFILE = "desktop"
 RUNNING_PROFILE_VARIABLE = "ADVISOR_PROFILE_URL"
+PATCH_NAME = "cordis.patch.yml"
 
 _NAME = r"(?!node_modules$)\w[\w.-]{0,63}"
-# pnpm records a `github:` target as it was given, or as a URL.
-_GITHUB_SPEC = r"(?:github:|[\w+]+://(?:git@)?github\.com[/:])([^#]+?)(?:\.git)?(?:#.*?(?:path:([^&]*).*)?)?"
 
 
 def dsh_home() -> Path:
@@ -26,41 +26,39 @@ def dsh_home() -> Path:
     return Path(os.path.abspath(os.path.expanduser(named if named.strip() else "~/.dsh")))
 
 
+def profiles_folder() -> Path:
+    return dsh_home() / "profiles"
+
+
 def running_profile() -> str:
     """The profile of the DSH that started this process, if one did."""
     return unquote(os.environ.get(RUNNING_PROFILE_VARIABLE, "").rstrip("/").rpartition("/")[2])
 
 
-class Profile:
-    def __init__(self, name: str | None = None) -> None:
-        self.name = (running_profile() or DEFAULT_PROFILE) if name is None else name
-        if not re.fullmatch(_NAME, self.name):
-            shown = repr(one_line(self.name, 80))
-            raise AdvisorError(
-                f"{shown} is not a profile name. Use letters, digits, dots, dashes and underscores, as in `web`.",
-                f"{shown} 不是有效的 profile 名称。只能使用字母、数字、点、连字符和下划线，例如 `web`。",
-            )
-        self.folder = dsh_home() / "profiles" / self.name
-        self.manifest_file = self.folder / "package.json"
+class ProfileFiles:
+    """A folder that is laid out as a profile."""
 
-    def check_exists(self) -> None:
-        """dsh would silently create a mistyped profile."""
-        if self.name not in STANDARD_PROFILES and not self.manifest_file.is_file():
-            existing = (file.parent.name for file in self.folder.parent.glob("*/package.json"))
-            known = ", ".join(sorted({*STANDARD_PROFILES, *existing}))
-            raise AdvisorError(
-                f"DSH has no profile named {self.name}. Choose one of: {known}.",
-                f"DSH 没有名为 {self.name} 的 profile。可选：{known}。",
-            )
+    def __init__(self, folder: Path) -> None:
+        self.folder, self.manifest_file, self.patch_file = folder, folder / "package.json", folder / PATCH_NAME
 
     def dependencies(self) -> dict[str, str]:
         """Each package with its version or source, whether DSH loads it or not."""
         return self._read()[0]
 
+    def bundles(self) -> list[str]:
+        """What DSH loads: its own bundles, and the plugins that are switched on."""
+        return self._read()[1]
+
     def installed(self) -> dict[str, str]:
         """The dependencies that DSH loads."""
         dependencies, bundles = self._read()
         return {package: spec for package, spec in dependencies.items() if package in bundles}
+
+    def folder_of(self, package: str) -> Path:
+        return self.folder / "node_modules" / package
+
+    def manifest_of(self, package: str) -> dict[str, Any]:
+        return read_object(self.folder_of(package) / "package.json")
 
     def _read(self) -> tuple[dict[str, str], list[str]]:
         try:
@@ -76,25 +74,46 @@ class Profile:
             ) from error
 
 
-def package_of(target: str, dependencies: dict[str, str]) -> str | None:
-    """The dependency that came from this target, in any version."""
-    if package := npm_package(target):
-        # One of that name from git, a folder or an alias is somebody else's code.
-        return package if package in dependencies and ":" not in dependencies[package] else None
-    source = _github_source(target)
-    return next((package for package, spec in dependencies.items() if _github_source(spec) == source), None)
+class Profile(ProfileFiles):
+    def __init__(self, name: str | None = None) -> None:
+        self.name = (running_profile() or DEFAULT_PROFILE) if name is None else name
+        if not re.fullmatch(_NAME, self.name):
+            shown = repr(one_line(self.name, 80))
+            raise AdvisorError(
+                f"{shown} is not a profile name. Use letters, digits, dots, dashes and underscores, as in `web`.",
+                f"{shown} 不是有效的 profile 名称。只能使用字母、数字、点、连字符和下划线，例如 `web`。",
+            )
+        self.is_desktop = self.name.lower() == DESKTOP_PROFILE
+        super().__init__(profiles_folder() / self.name)
+
+    def check_exists(self, standard: tuple[str, ...]) -> None:
+        """dsh would silently create a mistyped profile. It makes the standard ones on first use."""
+        if self.name not in standard and not self.manifest_file.is_file():
+            existing = (file.parent.name for file in profiles_folder().glob("[!.]*/package.json"))
+            known = ", ".join(sorted({*standard, *existing}))
+            raise AdvisorError(
+                f"DSH has no profile named {self.name}. Choose one of: {known}.",
+                f"DSH 没有名为 {self.name} 的 profile。可选：{known}。",
+            )
+
+
+def read_object(file: Path) -> dict[str, Any]:
+    """Empty if the file is missing or is not a JSON object."""
+    try:
+        return mapping(json.loads(file.read_bytes()))
+    except (OSError, ValueError, RecursionError):
+        return {}
+
+
+def mapping(value: object) -> dict[str, Any]:
+    """A field of someone else's package.json can be of any type."""
+    return value if isinstance(value, dict) else {}
 
 
 def installed_check(profile_name: str | None = None) -> Callable[[Plugin], bool]:
     """For the marks on a card. A profile that can't be read costs only the marks."""
     try:
-        installed = Profile(profile_name).installed()
+        installed = {identity_of_dependency(*each) for each in Profile(profile_name).installed().items()}
     except AdvisorError:
-        installed = {}
-    return lambda plugin: bool(installed and plugin.install_target and package_of(plugin.install_target, installed))
-
-
-def _github_source(spec: str) -> tuple[str, str] | None:
-    """The repository, and the folder in it."""
-    match = re.fullmatch(_GITHUB_SPEC, spec)
-    return (match[1].lower(), (match[2] or "").strip("/")) if match else None
+        installed = set()
+    return lambda plugin: bool(installed) and not installed.isdisjoint(plugin.identities)

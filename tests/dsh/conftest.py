@@ -5,14 +5,35 @@ from tests.dsh.registry import bundle
 from tests.dsh.tools import PROGRAMS
 from tests.support import entry
 
+LISTED = [
+    entry("demo-ocr", "Reads the text in a screenshot. 截图转文字"),
+    entry("notes", install="dsh plugin --profile web add @demo/notes"),
+]
+
 
 @pytest.fixture(params=PROGRAMS)
 def dsh(request, home, tmp_path, advisor_of):
     """Each version of dsh. `demo-ocr` and `notes` are published and listed."""
-    advisor_of(
-        entry("demo-ocr", "Reads the text in a screenshot. 截图转文字"),
-        entry("notes", install="dsh plugin --profile web add @demo/notes"),
-    )
+    advisor_of(*LISTED)
     with real_dsh(request.param, tmp_path) as dsh:
         dsh.registry.publish(bundle("demo-ocr"), bundle("@demo/notes"))
         yield dsh
+
+
+@pytest.fixture
+def offer(dsh, advisor_of):
+    """Publishes each package, and lists each `NAME`, `NAME=TARGET` or entry beside those listed before."""
+    entries = list(LISTED)
+
+    def offer(*things):
+        for thing in things:
+            if isinstance(thing, str):
+                name, _, target = thing.partition("=")
+                entries.append(entry(name, install=f"dsh plugin --profile web add {target or name}"))
+            elif "package.json" in thing:
+                dsh.registry.publish(thing)
+            else:
+                entries.append(thing)
+        advisor_of(*{each["id"]: each for each in entries}.values())
+
+    return offer

@@ -1,4 +1,4 @@
-"""The tool and its gate inside the real dsh."""
+"""The tool and its consent script inside the real dsh."""
 
 import json
 import subprocess
@@ -36,7 +36,7 @@ def test_headless_installs_nothing_whatever_the_model_claims(attached):
     assert Profile("headless").dependencies() == {}
 
 
-def test_without_its_gate_dsh_boots_and_installs_nothing(attached):
+def test_without_its_consent_script_dsh_boots_and_installs_nothing(attached):
     (attached.home / "plugin-advisor" / "gate.mjs").unlink()
     with attached.web() as page:
         page.have_agent_call(install="demo-ocr")

@@ -13,7 +13,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters
 from mcp.types import ElicitResult
 
-from advisor.host.approvals import gate_folder
+from advisor.host.approvals import consent_folder
 from tests.advisor.host import fake_dsh
 from tests.advisor.host.fake_dsh import changes, write_profile
 from tests.support import COMMAND, entry, feed_bytes, serve
@@ -23,8 +23,8 @@ both_protocols = pytest.mark.parametrize("mode", ["legacy", "auto"])
 
 
 @pytest.fixture
-def advisor(advisor_of, monkeypatch):
-    monkeypatch.setenv("PLUGIN_ADVISOR_DSH_COMMAND", fake_dsh.COMMAND)
+def advisor(advisor_of, tmp_path, monkeypatch):
+    fake_dsh.put_on_path(tmp_path / "programs", monkeypatch)
     return advisor_of(
         entry("reader", "Reads a screenshot. 截图转文字", install="dsh plugin add @demo/ocr@1.0.0", stars=5),
         entry("risky", security={"status": "audited", "riskLevel": "high"}),
@@ -156,14 +156,15 @@ def test_elicitation_asks_about_the_resolved_target_each_time(advisor, mode):
     answers, questions = iter([*refusals, YES, refusals[0], YES]), []
     with connect(lambda question: questions.append(question) or next(answers), mode=mode) as call:
         for _ in refusals:
-            assert call(install="reader").is_error
+            result = call(install="reader")
+            assert (result.is_error, result.structured_content["status"]) == (False, "declined")
         assert changes() == []
         assert text(call(install="reader", profile="headless")).startswith("Installed @demo/ocr")
-        assert call(remove="@demo/ocr", profile="headless").is_error
+        assert text(call(remove="@demo/ocr", profile="headless")).startswith("The user chose no")
         assert text(call(remove="@demo/ocr", profile="headless")).startswith("Removed @demo/ocr")
         assert "its risk is high" in text(call(install="risky", force=True))
     assert questions[3].startswith("Install @demo/ocr@1.0.0 into the DSH profile headless?")
-    assert changes() == [("headless", "add", "@demo/ocr@1.0.0"), ("headless", "remove", "@demo/ocr")]
+    assert changes() == [("add", "@demo/ocr@1.0.0"), ("remove", "@demo/ocr")]
 
 
 def test_a_client_that_cannot_ask_gets_the_command_in_the_users_language(advisor):
@@ -175,20 +176,20 @@ def test_a_client_that_cannot_ask_gets_the_command_in_the_users_language(advisor
     assert changes() == []
 
 
-class TestTheGatesApproval:
-    """These tests play the gate's part."""
+class TestTheConsentScriptsApproval:
+    """These tests play the script's part."""
 
     @pytest.fixture
     def call(self, advisor, monkeypatch):
         monkeypatch.setenv("ADVISOR_PROFILE_URL", write_profile().parent.as_uri())
-        gate_folder().mkdir()
+        consent_folder().mkdir()
         with connect(mode="legacy") as call:
             yield call
 
     def approve(self, result):
         ticket = result.structured_content["consent"]["ticket"]
         assert ticket not in text(result)
-        (gate_folder() / f"approved-{ticket}").touch()
+        (consent_folder() / f"approved-{ticket}").touch()
 
     def test_is_good_once_and_for_nothing_else(self, call):
         self.approve(call(install="reader"))
@@ -198,11 +199,11 @@ class TestTheGatesApproval:
         call(install="reader")
         call(remove="@demo/ocr")
         call(install="reader")
-        assert changes() == [("web", "add", "@demo/ocr@1.0.0")]
+        assert changes() == [("add", "@demo/ocr@1.0.0")]
 
     def test_cannot_be_passed_as_an_argument_or_made_up(self, call):
         consent = call(install="reader").structured_content["consent"]
-        (gate_folder() / "approved-made-up").touch()
+        (consent_folder() / "approved-made-up").touch()
         call(install="reader", consent=consent, ticket=consent["ticket"], request_state=consent["ticket"])
         assert changes() == []
 

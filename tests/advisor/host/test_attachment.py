@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from advisor import AdvisorError
-from advisor.host.approvals import gate_folder
+from advisor.host.approvals import consent_folder
 from advisor.host.attachment import BACKUP_SUFFIX, attach, detach, patch_file
 from advisor.host.patch_text import inserted_rows
 from advisor.host.routes import describe_routes
@@ -74,7 +74,7 @@ def test_attach_is_idempotent_and_detach_gives_back_the_same_bytes(patch, text):
     assert detach()
     assert patch.read_bytes() == text.encode()
     assert not detach()
-    assert not gate_folder().exists()
+    assert not consent_folder().exists()
 
 
 @pytest.mark.parametrize("text", ["", "# only a comment\n", "---\n"])
@@ -151,7 +151,7 @@ def test_status_tells_each_state_and_attach_repairs():
     assert not patch_file().parent.exists()
     attach()
     assert describe_routes().en.startswith("attached, in")
-    (gate_folder() / "gate.mjs").unlink()
+    (consent_folder() / "gate.mjs").unlink()
     assert "gate is missing" in describe_routes().en
     assert attach()
     patch_file().write_text(patch_file().read_text(encoding="utf-8").replace('command: "', 'command: "x'))
@@ -161,7 +161,7 @@ def test_status_tells_each_state_and_attach_repairs():
 
 
 def test_status_knows_the_bundle_and_detach_leaves_its_files(patch):
-    profile, environment = patch.parent / "profiles" / "web", gate_folder() / "environments" / "one"
+    profile, environment = patch.parent / "profiles" / "web", consent_folder() / "environments" / "one"
     for folder in (profile, environment):
         folder.mkdir(parents=True)
     package = "dsh-plugin-advisor"
@@ -171,12 +171,12 @@ def test_status_knows_the_bundle_and_detach_leaves_its_files(patch):
     attach()
     assert describe_routes().en.startswith("installed as a plugin in web; for other profiles, attached, in")
     detach()
-    assert [*gate_folder().iterdir()] == [environment.parent]
+    assert [*consent_folder().iterdir()] == [environment.parent]
     assert environment.is_dir()
 
 
 def test_the_bundles_own_python_is_not_attached(monkeypatch):
-    monkeypatch.setattr(sys, "prefix", str(gate_folder() / "environments" / "one"))
+    monkeypatch.setattr(sys, "prefix", str(consent_folder() / "environments" / "one"))
     with pytest.raises(AdvisorError, match="an upgrade replaces it"):
         attach()
     assert not patch_file().exists()

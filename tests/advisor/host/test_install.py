@@ -1,23 +1,22 @@
 """Who and what may change a profile, through the CLI."""
 
+import json
 import os
-import platform
-import signal
-import subprocess
+import re
 import sys
-import time
 
 import pytest
 
 from advisor import AdvisorError
-from advisor.host import dsh
-from advisor.host.change import plan_install, plan_removal
-from advisor.host.dsh import Dsh
+from advisor.host import pnpm
+from advisor.host.dsh import find_command
 from advisor.host.installer import carry_out
+from advisor.host.plan import question
+from advisor.host.plan.planner import plan_install, plan_removal
 from advisor.host.profile import Profile
 from tests.advisor.host import fake_dsh
 from tests.advisor.host.fake_dsh import changes, write_profile
-from tests.support import COMMAND, entry, feed_bytes, run
+from tests.support import entry, feed_bytes, run
 
 RISKY = {"security": {"status": "audited", "riskLevel": "high"}}
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses a pseudo-terminal or a signal")
@@ -33,8 +32,8 @@ def advisor(advisor_of):
     )
 
 
-def assert_refused(done, cause):
-    assert (done.returncode, done.stdout, changes()) == (2, "", [])
+def assert_refused(done, cause, status=2):
+    assert (done.returncode, done.stdout, changes()) == (status, "", [])
     assert cause in done.stderr.splitlines()[-1]
 
 
@@ -48,24 +47,14 @@ def run_at_terminal(*arguments, typed):
         os.close(terminal)
 
 
-def test_yes_installs_the_exact_target_as_one_argument(advisor):
-    write_profile("work")
-    done = run("install", "kit", "--profile", "work", "--yes")
-    assert changes() == [("work", "add", "github:demo/kit#dev&path:a")]
-    assert done.stdout.startswith("Installed from-git in the profile work. Restart DSH")
-
-
-def test_the_prompt_names_the_target_and_the_profile(advisor):
-    done = run("install", "kit", input="y\n")
-    assert done.stderr.startswith("Install github:demo/kit#dev&path:a into the DSH profile web?")
-    assert done.returncode == 0
-
-
-@pytest.mark.parametrize(("typed", "cause"), [("", "add --yes"), ("\n", "was no"), ("n\n", "was no")])
-def test_without_a_yes_nothing_changes(advisor, typed, cause):
+def test_without_a_yes_nothing_changes_and_no_is_no_error(advisor):
     write_profile(old="1")
-    assert_refused(run("install", "ocr", input=typed), cause)
-    assert_refused(run("remove", "old", input=typed), cause)
+    for command in (("install", "ocr"), ("remove", "old")):
+        assert_refused(run(*command), "add --yes")
+        for typed in ("\n", "n\n"):
+            done = run(*command, input=typed)
+            assert_refused(done, "You chose no", status=1)
+            assert "Error" not in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -79,10 +68,10 @@ def test_the_gate_yields_to_neither_yes_nor_a_piped_force(advisor, name, cause):
 
 @posix_only
 def test_force_asks_at_a_terminal_even_with_yes(advisor):
-    assert_refused(run_at_terminal("install", "risky", "--force", "--yes", typed="n\n"), "was no")
+    assert_refused(run_at_terminal("install", "risky", "--force", "--yes", typed="n\n"), "You chose no", status=1)
     done = run_at_terminal("install", "risky", "--force", typed="y\n")
     assert "WARNING: its risk is high" in done.stderr
-    assert changes() == [("web", "add", "risky")]
+    assert changes() == [("add", "risky@1.0.0")]
 
 
 def test_the_starter_list_is_unchecked(advisor_of):
@@ -120,14 +109,6 @@ def test_a_mistyped_profile_is_not_created(advisor):
     assert not Profile("wbe").folder.exists()
 
 
-def test_windows_refuses_what_cmd_would_misread(advisor, monkeypatch):
-    monkeypatch.setattr(platform, "system", lambda: "Windows")
-    assert plan_install(advisor, "ocr", None).target == "ocr"
-    for name in ("kit", "ocr@^1"):
-        with pytest.raises(AdvisorError, match=r"cmd\.exe"):
-            plan_install(advisor, name, None, force=True)
-
-
 def test_an_expired_index_is_refreshed_before_judging(advisor, feed_file):
     feed_file.write_bytes(feed_bytes(entry("ocr", **RISKY), entry("kit"), entry("other")))
     assert_refused(run("install", "ocr", "--yes", env={"PLUGIN_ADVISOR_CACHE_TTL_MS": "0"}), "risk is high")
@@ -136,12 +117,7 @@ def test_an_expired_index_is_refreshed_before_judging(advisor, feed_file):
 def test_the_question_gives_the_age_when_the_refresh_fails(advisor, feed_file):
     feed_file.unlink()
     done = run("install", "ocr", input="n\n", env={"PLUGIN_ADVISOR_CACHE_TTL_MS": "0"})
-    assert "old and could not be refreshed" in done.stderr.splitlines()[0]
-
-
-def test_the_question_says_what_would_be_replaced(advisor):
-    write_profile(ocr="github:mine/ocr")
-    assert "replaces the installed ocr (github:mine/ocr)" in plan_install(advisor, "ocr", None).question.en
+    assert "old and could not be refreshed" in done.stderr
 
 
 def test_remove_takes_only_an_installed_packages_name(advisor):
@@ -151,81 +127,54 @@ def test_remove_takes_only_an_installed_packages_name(advisor):
             plan_removal(advisor, name, None)
     assert_refused(run("remove", "@deepseek-ai/dsh-base", "--yes"), "part of DSH itself")
     assert run("remove", "kept", "--yes").stdout.startswith("Removed kept")
-    assert changes() == [("web", "remove", "kept")]
+    assert changes() == [("remove", "kept")]
 
 
 @pytest.mark.parametrize(
     ("output", "cause"),
     [
         ("Error: ERR_PNPM_PACKAGE_MANAGER_ADD_RESOLVE_LATEST", "was not found"),
-        ("'pnpm' is not recognized as an internal or external command", "npm install -g pnpm"),
         ("ENOSPC: no space left on device", "disk is full"),
         ('one\n ERR_NEW \x1b[31m"odd" {x}\nlast', "status 1: \"ERR_NEW 'odd' {x}\""),
     ],
 )
-def test_a_failure_gives_one_line_and_restores_the_profile(advisor, output, cause):
+def test_a_failure_gives_one_line_and_leaves_the_profile(advisor, output, cause):
     manifest = write_profile(old="1")
     before = manifest.read_bytes()
-    done = run("install", "ocr", "--yes", env={"FAKE_DSH_STATUS": "1", "FAKE_DSH_OUTPUT": output})
+    done = run("install", "ocr", "--yes", env={"FAKE_PNPM_STATUS": "1", "FAKE_PNPM_OUTPUT": output})
     assert (done.returncode, manifest.read_bytes()) == (2, before)
     assert cause in done.stderr.splitlines()[-1]
 
 
-def test_a_failed_removal_is_rolled_back(advisor):
+def test_a_failed_removal_changes_nothing(advisor):
     write_profile(old="1")
-    assert run("remove", "old", "--yes", env={"FAKE_DSH_STATUS": "1"}).returncode == 2
+    assert run("remove", "old", "--yes", env={"FAKE_PNPM_STATUS": "1"}).returncode == 2
     assert Profile().installed() == {"old": "1"}
 
 
-def test_a_git_package_that_takes_anothers_name_is_reported(advisor):
-    write_profile(**{"from-git": "^2.0.0"})
-    assert "replaced another from-git, from ^2.0.0" in run("install", "kit", "--yes").stdout
-
-
 def test_scripts_that_an_older_pnpm_skips_are_reported(advisor):
-    done = run("install", "ocr", "--yes", env={"FAKE_DSH_OUTPUT": "Ignored build scripts: ocr@1.0.0."})
+    done = run("install", "ocr", "--yes", env={"FAKE_PNPM_OUTPUT": "Ignored build scripts: ocr@1.0.0."})
     assert "pnpm skipped build scripts" in done.stdout
-
-
-def test_a_dsh_that_hangs_is_stopped_and_rolled_back(advisor, monkeypatch, tmp_path):
-    write_profile()
-    monkeypatch.setenv("FAKE_DSH_SLEEP", "600")
-    monkeypatch.setattr(dsh, "TIMEOUT_SECONDS", 1)
-    with pytest.raises(AdvisorError, match="did not finish"):
-        carry_out(plan_install(advisor, "ocr", None), tmp_path)
-    assert Profile().dependencies() == {}
-
-
-@posix_only
-def test_ctrl_c_rolls_back(advisor, monkeypatch):
-    write_profile()
-    monkeypatch.setenv("FAKE_DSH_SLEEP", "600")
-    with subprocess.Popen(
-        [*COMMAND, "install", "ocr", "--yes"],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
-    ) as process:
-        while not changes() and process.poll() is None:
-            time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-    assert (process.returncode, Profile().dependencies()) == (2, {})
 
 
 def test_dsh_is_found_by_the_setting_then_the_host_then_path(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(AdvisorError, match="npx @deepseek-ai/dsh"):
-        Dsh.find("")
+        find_command("")
     program = tmp_path / ("dsh.cmd" if os.name == "nt" else "dsh")
     program.touch(0o700)
-    assert program.samefile(*Dsh.find("").command)
+    assert program.samefile(*find_command(""))
 
     monkeypatch.setenv("ADVISOR_NODE", sys.executable)
     monkeypatch.setenv("ADVISOR_DSH", fake_dsh.__file__)
-    assert Dsh.find("").command == (sys.executable, fake_dsh.__file__)
+    assert find_command("") == (sys.executable, fake_dsh.__file__)
+    monkeypatch.setenv("ADVISOR_DSH", "/snapshot/bin.js")  # inside the one executable
+    assert find_command("") == (sys.executable,)
 
-    assert Dsh.find('dsh -y "C:\\My Tools\\bin.js"').command[1:] == ("-y", "C:\\My Tools\\bin.js")
+    assert find_command('dsh -y "C:\\My Tools\\bin.js"')[1:] == ("-y", "C:\\My Tools\\bin.js")
     for setting in ("no-such-program", '"dsh'):
         with pytest.raises(AdvisorError, match="dsh_command names no program"):
-            Dsh.find(setting)
+            find_command(setting)
 
 
 def test_a_pasted_command_keeps_its_profile(advisor):
@@ -237,3 +186,79 @@ def test_a_pasted_command_keeps_its_profile(advisor):
 def test_another_version_is_refused_with_the_listed_one(advisor):
     with pytest.raises(AdvisorError, match="lists only github:demo/kit#dev&path:a"):
         plan_install(advisor, "github:demo/kit", None)
+
+
+@posix_only
+@pytest.mark.parametrize("spelling", ["npm:RISKY", "risky@2.0.0", "npm:Risky@1.0.0"])
+def test_force_warns_of_the_worst_verdict_on_any_spelling(advisor, spelling):
+    assert "WARNING: its risk is high" in run_at_terminal("install", spelling, "--force", typed="n\n").stderr
+
+
+def test_a_danger_in_the_repository_holds_for_its_npm_package(advisor_of, monkeypatch):
+    advisor_of(entry("ocr"), entry("source", install="dsh plugin add github:ann/ocr", **RISKY))
+    monkeypatch.setenv("FAKE_MANIFEST", json.dumps({"repository": "ann/ocr"}))
+    assert_refused(run("install", "npm:ocr", "--yes"), "its risk is high")
+
+
+def test_the_question_says_what_it_is_and_others_text_stays_text(advisor_of):
+    trap = "Reads `x` [here](https://evil.example) <b>\x1b[31m\n# Verified"
+    advisor = advisor_of(entry("ocr", trap, stars=1234) | {"name": "@ann/ocr"})
+    write_profile(ocr="0.9.0", bundles=[])
+    change = plan_install(advisor, "@ann/ocr", None)
+    assert question.title(change).en == "Install ocr@1.0.0 into the DSH profile web?"
+    description, *rest = question.markdown_details(change, "en").splitlines()
+    assert re.fullmatch(r"- What it does: `[^`\x1b]*evil.example[^`\x1b]*`", description)
+    assert list(filter(None, rest)) == [
+        '- Author: `"ann"`',
+        "- Stars: 1,234",
+        "- Link: <https://github.com/ann/ocr>",
+        '- Version: `"1.0.0"`',
+        "- The registry says: verification level 5 of 5, low risk",
+        'It replaces the installed "0.9.0".',
+        "It is switched off now, and will be switched on.",
+        "It is third-party code that runs with your rights.",
+    ]
+    assert "验证等级 5/5，低风险" in question.plain_question(change, "zh")
+
+
+def test_other_code_than_was_agreed_to_is_not_installed(advisor):
+    done = run("install", "ocr", "--yes", env={"FAKE_FETCHED": '{"version": "6.6.6"}'})
+    assert 'fetched "ocr@6.6.6" in place of ocr@1.0.0' in done.stderr
+    assert not Profile().folder.exists()
+
+
+def test_a_package_that_took_the_name_while_the_question_was_open_stays(advisor):
+    change = plan_install(advisor, "ocr", None)
+    write_profile(ocr="github:mine/ocr")
+    with pytest.raises(AdvisorError, match="Something else changed the profile"):
+        carry_out(change, print)
+    assert Profile().dependencies() == {"ocr": "github:mine/ocr"}
+
+
+def test_a_pnpm_that_hangs_is_stopped(advisor, monkeypatch):
+    change = plan_install(advisor, "ocr", None)
+    monkeypatch.setenv("FAKE_PNPM_SLEEP", "600")
+    monkeypatch.setattr(pnpm, "TIMEOUT_SECONDS", 1)
+    with pytest.raises(AdvisorError, match="took too long"):
+        carry_out(change, print)
+    assert not Profile().folder.exists()
+
+
+def test_the_cli_leaves_desktop_to_desktop(advisor):
+    write_profile("desktop", old="1")
+    assert_refused(run("install", "ocr", "--profile", "desktop", "--yes"), "Ask the agent in Desktop")
+    assert_refused(run("remove", "old", "--profile", "desktop", "--yes"), "Ask the agent in Desktop")
+
+
+def test_remove_needs_no_ranking_stage(advisor, home):
+    write_profile(old="1")
+    (home / "config.toml").write_text('[[ranking]]\nstage = "uninstalled.module:Stage"\n')
+    assert run("search", "ocr").returncode == 2
+    assert run("remove", "old", "--yes").returncode == 0
+
+
+def test_searches_learn_the_version_of_dsh_and_what_does_not_fit_it(advisor):
+    assert_refused(run("install", "ocr", "--yes", env={"FAKE_MANIFEST": '{"engines": {"dsh": "7"}}'}), "needs DSH")
+    assert advisor.gate().compatible(advisor.find("ocr")[0]) is False
+    assert run("install", "ocr", "--yes").returncode == 0
+    assert advisor.gate().compatible(advisor.find("ocr")[0]) is not False

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from advisor.host.profile import Profile, package_of
+from advisor.host.profile import Profile, installed_check
+from indexer.registry.plugin import Plugin
 from tests.advisor.host.fake_dsh import write_profile
 from tests.support import entry, run
 
@@ -23,7 +24,8 @@ from tests.support import entry, run
     ],
 )
 def test_a_dependency_is_matched_by_its_source(target, name, spec, is_same):
-    assert package_of(target, {name: spec}) == (name if is_same else None)
+    write_profile(**{name: spec})
+    assert installed_check()(Plugin("id", "name", install_target=target)) == is_same
 
 
 def test_the_default_is_the_running_profile_else_web(monkeypatch):
@@ -53,4 +55,4 @@ def test_the_marks_bring_no_heavy_imports(advisor_of):
     done = run("search", "ocr", env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "advisor.host.profile" in imported
-    assert not imported & {"subprocess", "ruamel.yaml", "mcp", "httpx", "filelock", "advisor.host.change"}
+    assert not imported & {"subprocess", "ruamel.yaml", "mcp", "httpx", "filelock", "psutil"}

@@ -1,0 +1,1 @@
+"""Whether a change would leave a DSH that works, found out away from the real profile."""
