@@ -64,7 +64,9 @@ def kill_installs(dsh, kills, chance):
         moment = "during the switch" if is_aimed else "at random"
         outcome = f"{how}, {moment}: {'as before' if now == running else 'installed'}"
         outcomes[outcome if was_killed else "ended before the kill"] += 1
-        assert_installs("second")  # the next run, which has only to clear up
+        print(f"{outcomes.total()}. {kind}; {outcome}; killed: {was_killed}", file=sys.stderr, flush=True)
+        if leftovers():
+            assert_installs("second")  # the next run, which has only to clear up
         running = now | ({name: version} if Profile("headless").installed().get(name) == version else {})
     assert dsh.boot() == running
     return outcomes

@@ -31,7 +31,7 @@ def assert_refused(name, cause="", profile="headless", **options):
     done = install(name, profile, **options)
     assert (done.returncode, done.stdout) == (2, ""), done.stdout + done.stderr
     error = done.stderr.splitlines()[-1]
-    assert cause in error
+    assert cause in error, error
     assert (state(profile), leftovers()) == (before, [])
     return error
 

@@ -176,8 +176,11 @@ def test_a_profile_kept_among_dotfiles_with_local_plugins_stays_linked(dsh, tmp_
     profile.manifest_file.unlink()
     profile.manifest_file.symlink_to(dotfiles / "manifest.json")
 
+    if dsh.is_old:
+        assert_refused("demo-ocr", f"Make {dotfiles / 'node_modules'} a link to")
+    (dotfiles / "node_modules").symlink_to(dsh.home / "profiles" / "node_modules")
     assert_installs("demo-ocr")
     assert profile.manifest_file.is_symlink()
     assert json.loads(profile.manifest_file.read_bytes())["description"] == "我的"
-    assert sorted(os.listdir(dotfiles)) == ["headless", "manifest.json", "mine"]
+    assert sorted(os.listdir(dotfiles)) == ["headless", "manifest.json", "mine", "node_modules"]
     assert (profile.folder_of("mine").resolve(), set(dsh.boot())) == (dotfiles / "mine", {"demo-ocr"})

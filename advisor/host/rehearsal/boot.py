@@ -4,13 +4,15 @@ import json
 import os
 import re
 import shutil
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from advisor.host.diagnosis import excerpt
 from advisor.host.dsh import Dsh, preloading, user_environment
-from advisor.host.profile import ProfileFiles, mapping, read_object
+from advisor.host.profile import ProfileFiles, mapping, profiles_folder, read_object
+from advisor.host.rows import package_of
 from advisor.host.scratch import Outcome, Scratch
 
 BOOT_SECONDS = 60
@@ -22,7 +24,13 @@ _PASSED_ON = re.compile(
     "|NODE_COMPILE_CACHE|NODE_EXTRA_CA_CERTS|ELECTRON_RUN_AS_NODE"
 )
 _FOLDERS = "HOME USERPROFILE APPDATA LOCALAPPDATA TMPDIR TEMP TMP".split()
-_FAILED_ROW = r"(?s)failed to (?:apply|import) loader entry (?!include )\S+ \(.*?\): (.*?)\n(?:\w*Error|\s+at )"
+# How DSH reports what stopped it.
+_ERRORS = (
+    r"(?s)failed to (?:apply|import) loader entry (?!include )\S+ \(.*?\): (.*?)\n(?:\w*Error|\s+at )",
+    r"fatal (?:load failure|uncaught exception): (.*)",
+    r"did not activate\n\S+: (?!pending)(.*)",
+    r"Package: .*\n    (?!failed to import)(.*)",
+)
 
 
 class Failure(NamedTuple):
@@ -54,7 +62,10 @@ def boot(scratch: Scratch, dsh: Dsh, source: ProfileFiles, cast: Cast) -> Boot:
     """With copies of the packages in `source`, so that a plugin which writes beside its code changes nothing."""
     folder = scratch.subfolder()
     profile, report = ProfileFiles(folder / "dsh" / "profiles" / _PROFILE), folder / "report.json"
-    profile.folder.mkdir(parents=True)
+    profile.folder.parent.mkdir(parents=True)
+    if is_out_of_dshs_reach(source):
+        profile.folder.symlink_to(scratch.subfolder(), target_is_directory=True)
+    profile.folder.mkdir(exist_ok=True)
     _copy_packages(source, profile, [*cast.plugins, *cast.also_needed])
     bundles = [each for each in cast.plugins if mapping(source.manifest_of(each).get("dsh")).get("bundle")]
     manifest = {
@@ -89,29 +100,35 @@ def boot(scratch: Scratch, dsh: Dsh, source: ProfileFiles, cast: Cast) -> Boot:
         failures = [
             Failure(row["id"], row.get("error", ""), tuple(row.get("missing", ())))
             for row in seen["rows"]
-            # Some builds of DSH lack what a row of their own imports.
-            if ("error" in row or "missing" in row) and (row["imported"] or not _is_hosts(row))
+            if ("error" in row or "missing" in row) and not _is_gap_in_dsh(row, profile)
         ]
-    failures = [each._replace(error=_without_folder(each.error, profile.folder, folder)) for each in failures]
+    failures = [each._replace(error=_without_folder(each.error, profile.folder.resolve(), folder)) for each in failures]
     needs = {row["id"]: row["needs"] for row in seen.get("rows", ())}
     return Boot(failures, seen.get("services", {}), needs, seen.get("tools", []))
 
 
-def _is_hosts(row: dict[str, str]) -> bool:
-    return (
-        row["module"].startswith("@deepseek-ai/") and "imported from" in row["error"] and _PROFILE not in row["error"]
-    )
+def is_out_of_dshs_reach(profile: ProfileFiles) -> bool:
+    """DSH 0.1 offers its packages in the folder above the profiles, which Node misses from a linked profile."""
+    parents = profile.folder.resolve().parents
+    return profiles_folder().resolve() not in parents and not (parents[0] / "node_modules").exists()
+
+
+def _is_gap_in_dsh(row: dict[str, Any], copied: ProfileFiles) -> bool:
+    """Some builds of DSH lack what a row of their own imports."""
+    is_dshs = row["module"].startswith("@deepseek-ai/") and not copied.folder_of(package_of(row["module"])).exists()
+    return is_dshs and not row["imported"] and "imported from" in row["error"] and _PROFILE not in row["error"]
 
 
 def _crash(outcome: Outcome) -> Failure:
     if outcome.status in (None, 13):  # with 13, Node gives up on an import that can never end
         return HUNG
-    if failed := re.search(_FAILED_ROW, outcome.stderr):
+    if failed := next(filter(None, (re.search(sign, outcome.stderr) for sign in _ERRORS)), None):
         return Failure("", failed[1])
-    if waits := re.findall(r"pending \(waiting for services?: (.*)\)", outcome.stderr):
-        return Failure("", missing=tuple(sorted(set(", ".join(waits).split(", ")))))
-    if fatal := re.search(r"(?:fatal [\w ]+|did not activate\n\S+): (.*)", outcome.stderr):
-        return Failure("", fatal[1])
+    table = outcome.stderr.partition("Missing services\n")[2].partition("\n\n")[0]  # 0.2's way to say it
+    waits = re.findall(r"waiting for services?: (.*)\)", outcome.stderr) + re.findall(r"\S  +(.*)", table)
+    if waits:
+        services = Counter(", ".join(waits).split(", "))
+        return Failure("", missing=tuple(service for service, _ in services.most_common()))
     said = excerpt(outcome.stderr)[1:-1] if outcome.stderr.strip() else f"it ended DSH, with status {outcome.status}"
     return Failure("", said)
 

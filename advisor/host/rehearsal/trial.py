@@ -3,7 +3,7 @@
 import re
 
 from advisor.host.diagnosis import quoted
-from advisor.host.profile import ProfileFiles
+from advisor.host.profile import ProfileFiles, dsh_home, profiles_folder
 from advisor.host.rehearsal import boot as booting
 from advisor.host.rehearsal.boot import HUNG, Boot, Cast, Failure
 from advisor.host.rehearsal.composition import Composition
@@ -117,7 +117,7 @@ class _Trial:
                 f"It could be tried only up to where it asks for its settings: {asked}.",
                 f"试运行只进行到它索要配置为止：{asked}。",
             )
-        row, home = quoted(next(iter(self._own_ids), change.package)), change.profile.folder.parents[1]
+        row, home = quoted(next(iter(self._own_ids), change.package)), dsh_home()
         then = Message(f"run `{change.command} --configured`", f"运行 `{change.command} --configured`")
         if change.profile.is_desktop:
             then = Message("install it from Desktop's plugin page", "在桌面版的插件页面安装")
@@ -136,8 +136,16 @@ class _Trial:
                 "Tell its author, or choose another plugin.",
                 f"{label} 一直加载不完：装上它后 DSH 在 {seconds} 秒内未能启动。请告知作者，或另选插件。",
             )
+        if "Cannot find package '@deepseek-ai/" in failure.error and booting.is_out_of_dshs_reach(self._draft):
+            link, target = self._draft.folder.parent / "node_modules", profiles_folder() / "node_modules"
+            return AdvisorError(
+                f"The profile {profile} is a link to a folder where {label} can't find DSH's own packages. "
+                f"Make {link} a link to {target}, and try again.",
+                f"{profile} profile 是一个链接，{label} 在它指向的目录中找不到 DSH 自带的包。"
+                f"请把 {link} 链接到 {target} 后重试。",
+            )
         if not failure.error:
-            services = quoted(", ".join(failure.missing))
+            services = quoted(", ".join(failure.missing[:3]))
             return AdvisorError(
                 f"{label} leaves DSH waiting for the service {services}, which nothing in the profile {profile} "
                 "provides. It may be meant for another kind of profile, or need another plugin first: see its page.",
