@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from indexer.analysis.terms import TermExtractor
+from indexer.analysis.matrix import analyse
 from indexer.analysis.weights import TextWeights
 from indexer.registry.plugin import Plugin
+from indexer.storage.build import texts_of
 from lexicon.compile import compile_lexicon
 from ranking.query.model import Query
 
@@ -19,9 +20,12 @@ def terms_of(query: Query) -> list[str]:
 
 
 def peers(plugins: list[Plugin], folder: Path) -> Iterator[tuple[str, Search]]:
-    extractor = TermExtractor(compile_lexicon(), TextWeights())
-    extracted = (extractor.extract(", ".join([each.name, *each.topics, each.description])) for each in plugins)
-    documents = [" ".join(term.replace(" ", "_") for term in [*each.words, *each.concepts]) for each in extracted]
+    matrix = analyse(list(map(texts_of, plugins)), compile_lexicon(), TextWeights(), lambda _: None)
+    terms: list[list[str]] = [[] for _ in plugins]
+    for term, start, end in zip(matrix.terms, matrix.starts, matrix.starts[1:], strict=False):
+        for document in matrix.documents[start:end]:
+            terms[document].append(term.replace(" ", "_"))
+    documents = list(map(" ".join, terms))
     yield "bm25s", _bm25s(documents)
     yield "tantivy", _tantivy(documents)
     yield "Whoosh's stock searcher", _stock_whoosh(documents, folder)

@@ -1,30 +1,29 @@
 """The Whoosh analyzer: stemmed English, jieba words and CJK bigrams."""
 
-from collections.abc import Iterator
-from functools import cache, lru_cache
+import re
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from whoosh.analysis import Filter, RegexTokenizer, Token
+from whoosh.analysis import Filter, Token, Tokenizer
 
 from lexicon.phrasebook import Phrasebook
 from lexicon.text import WORD, fold, is_cjk, is_versioned, parts, stem
-
-_TAUGHT_FREQUENCY = 50  # in jieba's counts: enough to beat a split into single characters
-_COMMON_FREQUENCY = 100
 
 
 def make_analyzer(phrasebook: Phrasebook | None = None) -> Any:
     return FoldingTokenizer() | EnglishFilter(phrasebook) | JiebaFilter(phrasebook) | BigramFilter()
 
 
-class FoldingTokenizer(RegexTokenizer):
-    """Splits `kebab-case`, keeps `C++`, `C#` and `.NET`, and leaves each CJK run whole."""
+class FoldingTokenizer(Tokenizer):
+    """Splits `kebab-case`, keeps `C++`, `C#` and `.NET`, and leaves each CJK run whole.
 
-    def __init__(self) -> None:
-        super().__init__(WORD)
+    A build, which analyses each distinct word once, gives it a list of words in place of a text.
+    """
 
-    def __call__(self, value: str, **options: Any) -> Iterator[Token]:
-        for token in super().__call__(fold(value), **options):
+    def __call__(self, value: str | Sequence[str], **options: Any) -> Iterator[Token]:
+        token = Token(**options)
+        token.words = words = re.findall(WORD, fold(value)) if isinstance(value, str) else value
+        for token.pos, token.text in enumerate(words):
             token.kind = "run" if is_cjk(token.text) else "english"
             yield token
 
@@ -53,13 +52,20 @@ class JiebaFilter(Filter):
         self.phrasebook = phrasebook
 
     def __call__(self, tokens: Iterator[Token]) -> Iterator[Token]:
+        cut = None
         for token in tokens:
             if token.kind == "run":
+                cut = cut or self._segmenter(token.words)
                 run, token.kind = token.text, "word"
-                for token.text in _jieba(self.phrasebook).cut(run, HMM=False):
+                for token.text in cut(run):
                     yield token
                 token.text, token.kind = run, "run"
             yield token
+
+    def _segmenter(self, words: Sequence[str]) -> Callable[[str], Iterator[str]]:
+        from indexer.analysis.segmenter import segmenter_for  # a search loads this module, but not jieba or numpy
+
+        return segmenter_for(filter(is_cjk, words), self.phrasebook)
 
 
 class BigramFilter(Filter):
@@ -83,30 +89,3 @@ def unknown_parts(word: str, phrasebook: Phrasebook | None) -> list[str]:
     """`SessionExport` has parts; `GitHub` has none."""
     found = parts(word)
     return [] if found and phrasebook and f"{stem(word)} " in phrasebook else found
-
-
-def common_chinese_words() -> list[str]:
-    """Lets a query be cut into words that this registry happens not to use."""
-    return [word for word, count in _jieba_dictionary()[0].items() if count >= _COMMON_FREQUENCY and len(word) == 2]
-
-
-@lru_cache(maxsize=2)
-def _jieba(phrasebook: Phrasebook | None) -> Any:
-    import jieba
-
-    tokenizer = jieba.Tokenizer()
-    counts, tokenizer.total = _jieba_dictionary()
-    tokenizer.FREQ, tokenizer.initialized = dict(counts), True
-    if phrasebook:
-        for key in phrasebook.phrases():
-            if " " not in key and len(key) <= 4 and not counts.get(key) and phrasebook.meaning(key).concepts:
-                tokenizer.add_word(key, _TAUGHT_FREQUENCY)
-    return tokenizer
-
-
-@cache
-def _jieba_dictionary() -> Any:
-    import jieba
-
-    # Reading the dictionary is as fast as reading jieba's cache of it, and neither logs nor writes a file.
-    return jieba.Tokenizer.gen_pfdict(jieba.Tokenizer().get_dict_file())

@@ -1,19 +1,28 @@
 """Many texts analysed at once, as a sparse matrix of documents by terms."""
 
-from array import array
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.frequencies import CODE_OF_ONE, FREQUENCIES, HINTED, STEPS_PER_DOUBLING, FieldWeights
-from indexer.analysis.terms import TermExtractor
+from indexer.analysis.arrays import Numbers, numbering, starts_of
+from indexer.analysis.frequencies import FREQUENCIES, FieldWeights
+from indexer.analysis.terms import Entries, TermExtractor
+from indexer.analysis.terms import Texts as Texts
 from indexer.analysis.weights import TextWeights
 from lexicon.phrasebook import Phrasebook
 
-Texts = tuple[str, str, str]  # a document's fields
+_BLOCK = 100_000  # words or entries worked on at once, so that the arrays stay in the processor's cache
+_CODE_BITS = 18  # six for each field
+
+
+class Spellings(NamedTuple):
+    """The English and Chinese words as the texts spell them, in order, and the documents that use each."""
+
+    words: list[str]
+    starts: NDArray[np.int64]
+    documents: NDArray[np.uint32]
 
 
 class TermMatrix(NamedTuple):
@@ -24,46 +33,79 @@ class TermMatrix(NamedTuple):
     documents: NDArray[np.uint32]
     codes: NDArray[np.uint32]  # see frequencies.py
     lengths: bytes  # of each description, in different words, up to 255
-    chinese_words: set[str]
-    english_words: set[str]
+    spellings: Spellings
 
 
 def analyse(
-    documents: Iterable[Texts], phrasebook: Phrasebook, weights: TextWeights, progress: Callable[[int], None]
+    documents: Sequence[Texts], phrasebook: Phrasebook, weights: TextWeights, progress: Callable[[int], None]
 ) -> TermMatrix:
-    extractor = TermExtractor(phrasebook, weights)
-    extract = lru_cache(maxsize=1000)(extractor.extract)
-    number_of: dict[str, int] = {}
-    keys, values, tags, lengths = array("Q"), array("f"), array("B"), bytearray()
-    for document, texts in enumerate(documents):
-        if document % 500 == 0:
-            progress(document)
-        for field, (text, (usual, slack, power)) in enumerate(zip(texts, weights[:3], strict=True)):
-            terms = extract(text)
-            scale = ((usual + slack) / (max(terms.length, 1) + slack)) ** power
-            if field == 0 and terms.length > weights.longest_name:
-                scale *= (weights.longest_name / terms.length) ** weights.stuffing_power
-            for term, value in (terms.words | terms.concepts).items():
-                hinted = term in terms.concepts and term not in terms.named
-                if not hinted or value * scale >= weights.faintest_hint:
-                    keys.append(number_of.setdefault(term, len(number_of)) << 32 | document)
-                    values.append(value * scale)
-                    tags.append(2 * field + hinted)
-        lengths.append(min(terms.different_words, 255))
-    steps = np.clip(np.rint(np.log2(np.asarray(values)) * STEPS_PER_DOUBLING) + CODE_OF_ONE, 1, HINTED - 1)
-    fields, hints = np.divmod(np.asarray(tags, np.uint32), 2)
-    entries, places = np.unique(np.asarray(keys), return_inverse=True)
-    codes = np.bincount(places, (steps.astype(np.uint32) + HINTED * hints) << 8 * fields).astype(np.uint32)
-    starts = np.searchsorted(entries >> 32, np.arange(len(number_of) + 1))
-    return TermMatrix(
-        list(number_of),
-        starts,
-        entries.astype(np.uint32),
-        codes,
-        bytes(lengths),
-        extractor.chinese_words,
-        extractor.english_words,
-    )
+    terms, spellings = _Sorter(len(documents)), _Sorter(len(documents))
+    lengths = np.zeros(len(documents), np.uint8)
+    progress(0)
+    extractor = TermExtractor(documents, phrasebook, weights, terms.numbers, spellings.numbers)
+    for span in extractor.blocks(_BLOCK):
+        block = extractor.extract(span)
+        for sorter, entries in ((terms, block.terms), (spellings, block.spellings)):
+            sorter.add(entries._replace(documents=entries.documents + span.start))
+        lengths[span.start : span.stop] = np.minimum(block.lengths, 255)
+        progress(span.stop)
+    del extractor
+    return TermMatrix(*terms.sorted(), lengths.tobytes(), Spellings(*spellings.sorted()[:3]))
+
+
+def merge(count: int, parts: Sequence[tuple[TermMatrix, Numbers]]) -> TermMatrix:
+    """One matrix of `count` documents. Each part comes with its documents' new numbers, or -1 for those to drop."""
+    terms, spellings, lengths = _Sorter(count), _Sorter(count), np.zeros(count, np.uint8)
+    for matrix, places in parts:
+        terms.add_renumbered(places, *matrix[:4])
+        spellings.add_renumbered(places, *matrix.spellings, np.zeros_like(matrix.spellings.documents))
+        lengths[places[places >= 0]] = np.frombuffer(matrix.lengths, np.uint8)[places >= 0]
+    return TermMatrix(*terms.sorted(), lengths.tobytes(), Spellings(*spellings.sorted()[:3]))
+
+
+class _Sorter:
+    """Packs each entry into one number: those take least memory, and sort in place and fastest."""
+
+    def __init__(self, documents: int) -> None:
+        self.numbers = numbering()
+        self._row_shift = documents.bit_length() + _CODE_BITS
+        self._blocks: list[Numbers] = []
+
+    def add(self, entries: Entries) -> None:
+        rows, documents, codes = (each.astype(np.int64, copy=False) for each in entries)
+        packed = codes & 0x3F | (codes & 0x3F00) >> 2 | (codes & 0x3F0000) >> 4
+        self._blocks.append(rows << self._row_shift | documents << _CODE_BITS | packed)
+
+    def add_renumbered(
+        self, places: Numbers, names: list[str], starts: Numbers, documents: Numbers, codes: Numbers
+    ) -> None:
+        rows = np.repeat(np.array([self.numbers[name] for name in names], np.int32), np.diff(starts))
+        for span in _spans(len(rows)):
+            moved = places[documents[span]]
+            kept = moved >= 0
+            self.add(Entries(rows[span][kept], moved[kept], codes[span][kept]))
+
+    def sorted(self) -> tuple[list[str], Numbers, Numbers, Numbers]:
+        """The names that have entries, where those start, their documents and their codes."""
+        names, shift = sorted(self.numbers), self._row_shift
+        ranks, below = np.argsort([self.numbers[name] for name in names]), (1 << shift) - 1
+        keys = np.empty(end := sum(map(len, self._blocks)), np.int64)
+        while self._blocks:
+            block = self._blocks.pop()
+            keys[end - len(block) : end] = ranks[block >> shift] << shift | block & below
+            end -= len(block)
+        keys.sort()
+        sizes = np.diff(np.searchsorted(keys, np.arange(len(names) + 1) << shift))
+        documents, codes = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)
+        for span in _spans(len(keys)):
+            block = keys[span]
+            documents[span] = (block & below) >> _CODE_BITS
+            codes[span] = block & 0x3F | block << 2 & 0x3F00 | block << 4 & 0x3F0000
+        return [names[row] for row in np.flatnonzero(sizes).tolist()], starts_of(sizes[sizes > 0]), documents, codes
+
+
+def _spans(count: int) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]
 
 
 def field_codes(codes: NDArray[np.uint32]) -> list[NDArray[np.uint8]]:
@@ -74,6 +116,7 @@ def frequencies(codes: NDArray[np.uint32], weights: FieldWeights) -> NDArray[np.
     """`frequencies.frequency` of each."""
     table = np.array(FREQUENCIES, np.float32)
     total = np.zeros(len(codes), np.float32)
-    for weight, each in zip(weights, field_codes(codes), strict=True):
-        total += (weight * table)[each]
+    for span in _spans(len(codes)):
+        for weight, each in zip(weights, field_codes(codes[span]), strict=True):
+            total[span] += (weight * table).take(each)
     return total

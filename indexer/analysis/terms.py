@@ -1,107 +1,129 @@
-"""The terms under which a text is indexed: the analyzer's, and the lexicon's concepts."""
+"""The terms under which texts are indexed, the analyzer's and the lexicon's concepts, and how much each counts."""
 
-from functools import cache, lru_cache
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from indexer.analysis.analyzer import common_chinese_words, make_analyzer, unknown_parts
+import numpy as np
+
+from indexer.analysis.arrays import Lists, Numbers, changes, distinct, numbering, starts_of
+from indexer.analysis.concepts import ConceptFinder
+from indexer.analysis.frequencies import CODE_OF_ONE, FIELDS, HINTED, STEPS_PER_DOUBLING
+from indexer.analysis.vocabulary import read_words
 from indexer.analysis.weights import TextWeights
-from lexicon.phrasebook import Phrasebook, concept_term
-from lexicon.text import BREAK, is_cjk, key_piece, words_and_breaks
+from lexicon.phrasebook import Phrasebook
+from lexicon.text import BREAK, words_and_breaks
+
+Texts = tuple[str, str, str]  # a document's fields
+
+_NAMED, _KEPT = 1, 2  # what a mention says of its term, beside how much it counts
 
 
-class Terms(NamedTuple):
-    words: dict[str, float]  # term frequencies
-    concepts: dict[str, float]
-    named: set[str]  # the concepts that are more than hinted at
-    length: int  # in words, without filler
-    different_words: int
+class Entries(NamedTuple):
+    """Of a sparse matrix, in any order."""
+
+    rows: Numbers
+    documents: Numbers
+    codes: Numbers
 
 
-class _Chunk(NamedTuple):
-    """A word or a CJK run, analysed."""
+class Block(NamedTuple):
+    """Its documents are numbered from 0."""
 
-    terms: tuple[str, ...]
-    pieces: tuple[str, ...]  # its words, as a key spells them
-    length: int
-
-
-_BREAK = _Chunk((), (), 0)
+    terms: Entries
+    spellings: Entries
+    lengths: Numbers  # of each description, in different words
 
 
 class TermExtractor:
-    """Remembers the words that it has analysed, because a registry repeats itself."""
+    """Python sees each distinct word once. All that depends on its place in a text is done in arrays."""
 
-    def __init__(self, phrasebook: Phrasebook, weights: TextWeights) -> None:
+    def __init__(
+        self,
+        documents: Sequence[Texts],
+        phrasebook: Phrasebook,
+        weights: TextWeights,
+        term_numbers: dict[str, int],
+        spelling_numbers: dict[str, int],
+    ) -> None:
+        numbers = numbering()
+        texts = chain.from_iterable(documents)
+        self._texts = Lists.of(map(numbers.__getitem__, [*words_and_breaks(text), BREAK]) for text in texts)
         self._weights = weights
-        self.chinese_words = set(common_chinese_words())
-        self.english_words: set[str] = set()
-        self._phrasebook = phrasebook
-        self._analyzer = make_analyzer(phrasebook)
-        self._chunk = lru_cache(maxsize=200_000)(self._analyse_chunk)
-        self._concepts = lru_cache(maxsize=20_000)(self._find_concepts)
-        self._senses = cache(self._find_senses)
+        self._vocabulary = read_words(list(numbers), phrasebook, term_numbers, spelling_numbers)
+        self._concepts = ConceptFinder(phrasebook, self._vocabulary.piece_texts, weights, term_numbers)
 
-    def extract(self, text: str) -> Terms:
-        """A term counts where it counts most, so repeating it buys nothing."""
-        words: dict[str, float] = {}
-        concepts: dict[str, float] = {}
-        named: set[str] = set()
-        pieces: list[str] = []
-        seen: set[str] = set()
-        length, clauses, worth, weights = 0, 0, 1.0, self._weights
-        for chunk in (*map(self._chunk, words_and_breaks(text)), _BREAK):
-            if chunk is not _BREAK:
-                for term in chunk.terms:
-                    words.setdefault(term, worth)
-                pieces += chunk.pieces
-                length += chunk.length
-            elif pieces:
-                for term, sureness in self._concepts(tuple(pieces)):
-                    concepts[term] = max(concepts.get(term, 0.0), worth * sureness)
-                    if sureness == 1:
-                        named.add(term)
-                clauses += 1
-                seen.update(pieces)
-                pieces, worth = (
-                    [],
-                    (1 + length / weights.words_per_step + clauses / weights.clauses_per_step) ** -weights.fading,
-                )
-        return Terms(words, concepts, named, length, sum(not self._phrasebook.meaning(piece).filler for piece in seen))
+    def blocks(self, words: int) -> list[range]:
+        """The documents, in stretches of about this many words."""
+        starts = self._texts.starts[:: len(FIELDS)]
+        edges = [*np.flatnonzero(changes(starts[:-1] // words)).tolist(), len(starts) - 1]
+        return list(map(range, edges, edges[1:]))
 
-    def _analyse_chunk(self, word: str) -> _Chunk:
-        if key_piece(word) == BREAK:
-            return _BREAK
-        tokens = [(token.text, token.kind) for token in self._analyzer(word)]
-        if is_cjk(word):
-            pieces = [text for text, kind in tokens if kind == "word"]
-            self.chinese_words.update(piece for piece in pieces if len(piece) > 1)
-        else:
-            words = unknown_parts(word, self._phrasebook) or [word]
-            pieces = list(filter(None, map(key_piece, words)))
-            self.english_words.update(each.lower() for each in [word, *words] if each.isalpha())
-        # A short jieba word is already there as a character or a bigram.
-        terms = tuple(text for text, kind in tokens if kind != "word" or len(text) > 2)
-        return _Chunk(terms, tuple(pieces), sum(not self._phrasebook.meaning(piece).filler for piece in pieces))
+    def extract(self, documents: range) -> Block:
+        vocabulary = self._vocabulary
+        words, text_of_word = self._texts.take(np.arange(documents.start * len(FIELDS), documents.stop * len(FIELDS)))
+        pieces, word_of_piece = vocabulary.pieces.take(words)
+        breaks = vocabulary.is_break[words]
+        clause_of_word, text_of_clause = starts_of(breaks)[:-1], text_of_word[breaks]
+        clause_of_piece, is_telling = clause_of_word[word_of_piece], vocabulary.is_telling[pieces]
+        clause_lengths = np.bincount(clause_of_piece, is_telling)
+        worths = self._worths(text_of_clause, clause_lengths, np.bincount(clause_of_piece) > 1)
+        scales = self._scales(np.bincount(text_of_clause, clause_lengths).astype(int))[text_of_clause]
 
-    def _find_concepts(self, pieces: tuple[str, ...]) -> tuple[tuple[str, float], ...]:
-        """A phrase must start or end with a word, or 开发 would be found in 打开发布. One character must do both."""
-        key, found = "".join(pieces), dict[str, float]()
-        edges = list(accumulate(map(len, pieces), initial=0))
-        phrases_at, senses = self._phrasebook.phrases_at, self._senses
-        for offset, piece in zip(edges, pieces, strict=False):
-            for start in (offset,) if piece[-1] == " " else range(offset, offset + len(piece)):
-                for phrase in phrases_at(key, start):
-                    starts, ends = start == offset, start + len(phrase) in edges
-                    if (starts and ends) if len(phrase) == 1 else (starts or ends):
-                        for term, sureness in senses(phrase):
-                            if sureness > found.get(term, 0.0):
-                                found[term] = sureness
-        return tuple(found.items())
+        terms, places = vocabulary.terms.take(words)
+        marks = _marks(text_of_clause, worths * scales, _NAMED | _KEPT)[clause_of_word[places]]
+        places, concepts, sureness = self._concepts.find(pieces)
+        clauses = clause_of_piece[places]
+        values = worths[clauses] * sureness * scales[clauses]
+        flags = np.where(sureness == 1, _NAMED | _KEPT, _KEPT * (values >= self._weights.faintest_hint))
+        marks = np.concatenate([marks, _marks(text_of_clause[clauses], values, flags)])
 
-    def _find_senses(self, phrase: str) -> list[tuple[str, float]]:
-        concepts, hints, filler, _ = self._phrasebook.meaning(phrase)
-        senses = [(name, 1.0) for name in concepts] + [
-            (name, self._weights.narrower_term if concepts else self._weights.everyday_word) for name in hints
-        ]
-        return [] if filler else [(concept_term(name), sureness) for name, sureness in senses]
+        spellings, places = vocabulary.spellings.take(words)
+        spelt = distinct(spellings.astype(np.int64) << 32 | text_of_word[places] // len(FIELDS))
+        different = distinct((text_of_word[word_of_piece] << 32 | pieces)[is_telling]) >> 32
+        return Block(
+            _entries(np.concatenate([terms, concepts]) << 32 | marks),
+            Entries(spelt >> 32, spelt & 0xFFFF_FFFF, np.zeros_like(spelt)),
+            np.bincount(different, minlength=len(documents) * len(FIELDS)).reshape(-1, len(FIELDS))[:, -1],
+        )
+
+    def _worths(self, texts: Numbers, lengths: Numbers, has_words: Numbers) -> Numbers:
+        """Of each clause, by how much of its text came before it."""
+        weights, firsts = self._weights, np.flatnonzero(changes(texts))[texts]
+        words, clauses = (before[:-1] - before[firsts] for before in (starts_of(lengths), starts_of(has_words)))
+        worths: Numbers = (1 + words / weights.words_per_step + clauses / weights.clauses_per_step) ** -weights.fading
+        return worths
+
+    def _scales(self, lengths: Numbers) -> Numbers:
+        """Of each text, by its field and its length."""
+        table = [[self._scale(field, length) for field in range(len(FIELDS))] for length in range(lengths.max() + 1)]
+        scales: Numbers = np.array(table)[lengths, np.arange(len(lengths)) % len(FIELDS)]
+        return scales
+
+    def _scale(self, field: int, length: int) -> float:
+        weights = self._weights
+        usual, slack, power = weights[:3][field]
+        scale: float = ((usual + slack) / (max(length, 1) + slack)) ** power
+        if field == 0 and length > weights.longest_name:
+            scale *= (weights.longest_name / length) ** weights.stuffing_power
+        return scale
+
+
+def _marks(texts: Numbers, values: Numbers, flags: Numbers | int) -> Numbers:
+    """From the highest bits down: the text, 6 bits for the value's step, and 2 for flags."""
+    steps = np.clip(np.rint(np.log2(values.astype(np.float32)) * STEPS_PER_DOUBLING) + CODE_OF_ONE, 1, HINTED - 1)
+    marks: Numbers = texts << 8 | steps.astype(np.int64) << 2 | flags
+    return marks
+
+
+def _entries(mentions: Numbers) -> Entries:
+    """From terms above their marks. A term counts where it counts most in a text, so repeating it buys nothing."""
+    mentions.sort()
+    firsts = np.flatnonzero(changes(mentions >> 8))
+    flags = np.bitwise_or.reduceat(mentions.astype(np.uint8), firsts)
+    kept = (flags & _KEPT) > 0
+    strongest, flags = mentions[np.append(firsts, len(mentions))[1:][kept] - 1], flags[kept]
+    terms, (documents, fields) = strongest >> 32, np.divmod(strongest.astype(np.uint32) >> 8, len(FIELDS))
+    codes = ((strongest & 0xFF) >> 2 | np.where(flags & _NAMED, 0, HINTED)) << 8 * fields
+    firsts = np.flatnonzero(changes(terms) | changes(documents))
+    return Entries(terms[firsts], documents[firsts], np.add.reduceat(codes, firsts))

@@ -21,7 +21,7 @@ from indexer.registry.document import Feed, FeedError
 from indexer.registry.feed import parse_feed
 from indexer.registry.join import join
 from indexer.registry.plugin import Plugin
-from indexer.storage.build import build_index
+from indexer.storage.build import build_index, phrasebook_in
 from lexicon.compile import compile_lexicon
 from lexicon.message import AdvisorError, Message, Progress
 from lexicon.rows import parse_concepts
@@ -105,7 +105,7 @@ class Updater:
         if current and current.holds(digest, records) and self.store.is_usable(current, thorough=True):
             update = Update(self._switch_to(current._replace(origin=origin, catalogues=records)), built=False)
         else:
-            update = Update(self._build(copy.feed(), origin, digest, catalogues), built=True)
+            update = Update(self._build(copy.feed(), origin, digest, catalogues, afresh=force), built=True)
         self._forget_attempt()
         return update
 
@@ -126,7 +126,9 @@ class Updater:
             return self._saved_catalogue(source, CatalogueRecord(source, "", *self._explained(error)))
         return CatalogueRecord(source, copy.saved.digest), copy
 
-    def _build(self, feed: Feed, origin: Origin, digest: str, catalogues: _Catalogues) -> Manifest:
+    def _build(
+        self, feed: Feed, origin: Origin, digest: str, catalogues: _Catalogues, afresh: bool = False
+    ) -> Manifest:
         records, catalogued = [], list[Plugin]()
         for record, copy in catalogues:
             try:
@@ -137,8 +139,10 @@ class Updater:
         plugins = join(feed.plugins, catalogued)
         user_lexicon = read_text(self.store.lexicon_file)
         folder = Path(tempfile.mkdtemp(prefix=INDEX_PREFIX, dir=self.store.folder))
-        phrasebook = compile_lexicon(tuple(parse_concepts(user_lexicon, self.store.lexicon_file)))
-        build_index(plugins, phrasebook, folder, self.progress)
+        previous = None if afresh else self._reusable(user_lexicon)
+        additions = tuple(parse_concepts(user_lexicon, self.store.lexicon_file))
+        phrasebook = phrasebook_in(previous) if previous else compile_lexicon(additions)
+        build_index(plugins, phrasebook, folder, self.progress, previous)
         flush_to_disk(folder)
         manifest = Manifest(
             origin=origin,
@@ -156,6 +160,12 @@ class Updater:
         self._switch_to(manifest)
         remove_unused_caches(self.store)
         return manifest
+
+    def _reusable(self, user_lexicon: str) -> Path | None:
+        """The current index, if it is whole and only its data can differ from the next one's."""
+        old = self.store.manifest()
+        is_reusable = old and old.recipe == recipe(user_lexicon) and old.is_whole(self.store.folder, thorough=True)
+        return self.store.folder / old.folder if old and is_reusable else None
 
     def _switch_to(self, manifest: Manifest) -> Manifest:
         write_atomically(self.store.manifest_file, manifest.to_json(), mode=PRIVATE)  # a URL may hold a token

@@ -1,90 +1,96 @@
-"""A Whoosh codec that keeps each posting list as roaring bitmaps and one flat array.
+"""A Whoosh codec that serves our posting lists to Whoosh's own searcher. Documents are stored as Whoosh stores them.
 
-Whoosh's own codec pickles blocks of 128 postings and steps through them in Python. Bitmaps are
-read and combined in one call each. Whoosh's searcher works on them too.
+Whoosh's own codec pickles blocks of 128 postings, and both writes and reads them one by one in Python.
 """
 
-import mmap
-import struct
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
 
-from pyroaring import BitMap
-from whoosh.codec.whoosh3 import W3Codec, W3FieldWriter, W3TermInfo, W3TermsReader
-from whoosh.filedb.structfile import StructFile
+from whoosh.codec.base import FieldCursor, FieldWriter, TermsReader
+from whoosh.codec.whoosh3 import W3Codec
 from whoosh.matching import ListMatcher
-from whoosh.system import pack_ushort
+from whoosh.reading import TermInfo
 
 from indexer.analysis.frequencies import USUAL_FIELD_WEIGHTS, frequency
+from indexer.storage.postings import PostingLists
 from indexer.storage.schema import FIELD
 
-_EXTENT = struct.Struct("!qi")  # the end of a W3TermInfo: where its postings start, and their size
-_HEAD = struct.Struct("=f3I")  # the count, and where the codes and each bitmap but the last end
-
-
-class Postings(NamedTuple):
-    """The bitmaps are shared: don't change them."""
-
-    commonness: float  # its documents, where one that only hints at a concept counts as less than one
-    codes: Sequence[int]  # for each document in turn; see analysis/frequencies.py
-    documents: BitMap
-    solid: BitMap  # those that reach the first of TIER_FLOORS
-    strong: BitMap  # and the second
-
-    def code_of(self, document: int) -> int:
-        return self.codes[self.documents.rank(document) - 1] if document in self.documents else 0
-
-
-NO_POSTINGS = Postings(0.0, (), BitMap(), BitMap(), BitMap())
-
-
-def map_file(path: Any) -> mmap.mmap:
-    """Reading one that was cut short kills the process, so `LiveIndex` checks the files before each search."""
-    with open(path, "rb") as file:
-        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+_Term = tuple[str, bytes]  # with its field
 
 
 class BitmapCodec(W3Codec):
-    def field_writer(self, storage: Any, segment: Any) -> "BitmapFieldWriter":
-        return BitmapFieldWriter(self, storage, segment)
+    def field_writer(self, storage: Any, segment: Any) -> Any:
+        return _NoFieldWriter()
 
     def terms_reader(self, storage: Any, segment: Any) -> "BitmapTermsReader":
-        names = (segment.make_filename(extension) for extension in (self.TERMS_EXT, self.POSTS_EXT))
-        terms, postings = (_MappedFile(map_file(storage._fpath(name))) for name in names)
-        return BitmapTermsReader(self, terms, len(terms.file), postings)
+        return BitmapTermsReader(PostingLists(Path(storage.folder)))
 
 
-class BitmapFieldWriter(W3FieldWriter):
-    def add_term(self, term: bytes, commonness: float, codes: bytes, bitmaps: Sequence[BitMap]) -> None:
-        documents, solid, strong = (bitmap.serialize() for bitmap in bitmaps)
-        first = _HEAD.size + len(codes)
-        second = first + len(documents)
-        data = _HEAD.pack(commonness, first, second, second + len(solid)) + codes + documents + solid + strong
-        info = W3TermInfo(weight=len(bitmaps[0]), df=len(bitmaps[0]), maxweight=10)
-        info.set_extent(self._postfile.tell(), len(data))
-        self._postfile.write(data)
-        self._tindex.add(pack_ushort(self._fieldid) + term, info.to_bytes())
+class _NoFieldWriter(FieldWriter):
+    """Whoosh is given no postings to write: `write_postings` writes them in bulk."""
+
+    is_closed = True
 
 
-class BitmapTermsReader(W3TermsReader):
-    def postings(self, term: bytes) -> Postings:
-        for position, length in self._tindex.ranges_for_key(self._keycoder(FIELD, term)):
-            start, size = _EXTENT.unpack_from(self._dbfile.file, position + length - _EXTENT.size)
-            data, read = self._postfile.file[start : start + size], BitMap.deserialize
-            commonness, first, second, third = _HEAD.unpack_from(data)
-            codes = memoryview(data)[_HEAD.size : first].cast("I")
-            return Postings(commonness, codes, read(data[first:second]), read(data[second:third]), read(data[third:]))
-        return NO_POSTINGS
+class BitmapTermsReader(TermsReader):
+    def __init__(self, lists: PostingLists) -> None:
+        self._lists = lists
 
-    def matcher(self, fieldname: str, tbytes: bytes, format_: Any, scorer: Any = None) -> Any:
-        info, postings = self.term_info(fieldname, tbytes), self.postings(tbytes)
-        weights = [frequency(code, USUAL_FIELD_WEIGHTS) for code in postings.codes]
-        return ListMatcher(
-            list(postings.documents), weights, format=format_, scorer=scorer, term=(fieldname, tbytes), terminfo=info
-        )
+    def __contains__(self, term: _Term) -> bool:
+        return term[0] == FIELD and term[1].decode() in self._lists.terms
+
+    def close(self) -> None:
+        del self._lists  # unmaps the files
+
+    def indexed_field_names(self) -> list[str]:
+        return [FIELD]
+
+    def terms(self) -> Iterator[_Term]:
+        return self.terms_from(FIELD, b"")
+
+    def terms_from(self, fieldname: str, prefix: bytes) -> Iterator[_Term]:
+        texts = self._in_order
+        return ((FIELD, text.encode()) for text in texts[bisect_left(texts, prefix.decode()) :])
+
+    def items(self) -> Iterator[tuple[_Term, Any]]:
+        return self.items_from(FIELD, b"")
+
+    def items_from(self, fieldname: str, prefix: bytes) -> Iterator[tuple[_Term, Any]]:
+        return ((term, self.term_info(*term)) for term in self.terms_from(fieldname, prefix))
+
+    def cursor(self, fieldname: str, fieldobj: Any) -> "_Cursor":
+        return _Cursor(self._in_order)
+
+    def term_info(self, fieldname: str, text: bytes) -> Any:
+        if (fieldname, text) not in self:
+            raise KeyError(text)
+        documents, weights = self._weighted(text)
+        return TermInfo(sum(weights), len(weights), 0, 0, max(weights), documents[0], documents[-1])
+
+    def matcher(self, fieldname: str, text: bytes, format_: Any, scorer: Any = None) -> Any:
+        info = self.term_info(fieldname, text)
+        return ListMatcher(*self._weighted(text), format=format_, scorer=scorer, term=(fieldname, text), terminfo=info)
+
+    def _weighted(self, text: bytes) -> tuple[list[int], list[float]]:
+        postings = self._lists.of(text.decode())
+        return list(postings.documents), [frequency(code, USUAL_FIELD_WEIGHTS) for code in postings.codes]
+
+    @cached_property
+    def _in_order(self) -> list[str]:
+        return sorted(self._lists.terms)
 
 
-class _MappedFile(StructFile):
-    def get(self, position: int, length: int) -> bytes:
-        data: bytes = self.file[position : position + length]
-        return data
+class _Cursor(FieldCursor):
+    """As much of one as Whoosh's fuzzy terms need."""
+
+    def __init__(self, texts: list[str]) -> None:
+        self._texts, self._place = texts, 0
+
+    def find(self, text: str) -> None:
+        self._place = bisect_left(self._texts, text)
+
+    def text(self) -> str | None:
+        return self._texts[self._place] if self._place < len(self._texts) else None

@@ -15,10 +15,10 @@ from whoosh.index import TOC
 from indexer.registry.names import name_key
 from indexer.registry.plugin import Plugin
 from indexer.storage import schema
-from indexer.storage.codec import Postings, map_file
 from indexer.storage.copies import Copies
 from indexer.storage.joined_names import JoinedNames
 from indexer.storage.pinyin import PinyinWords
+from indexer.storage.postings import PostingLists, map_file
 from indexer.storage.standings import Standings
 from indexer.storage.vectors import PluginVectors
 from lexicon.phrasebook import Phrasebook
@@ -47,17 +47,15 @@ class Index:
         self.famous = BitMap.deserialize(tables["famous"])
         self.phrasebook = Phrasebook(memoryview(map_file(folder / schema.PHRASEBOOK_FILE)))
         self.chinese_words = marisa_trie.Trie().frombytes((folder / schema.WORDS_FILE).read_bytes())
-        self.postings = lru_cache(maxsize=30_000)(self._read_postings)
+        self.postings = lru_cache(maxsize=30_000)(PostingLists(folder).of)
         self._spellings_data = map_file(folder / schema.SPELLINGS_FILE)
         self._names_data = map_file(folder / schema.NAMES_FILE)
         self._names = marisa_trie.RecordTrie("I").map(self._names_data)
         self._derived: dict[Hashable, Any] = {}
-        self._terms = segment.codec().terms_reader(storage, segment)
         self._documents = segment.codec().per_document_reader(storage, segment)
         self._rows = self._documents.column_reader("plugin", contents.schema["plugin"].column_type)
 
     def close(self) -> None:
-        self._terms.close()
         self._documents.close()
         vars(self).clear()  # unmaps the other files, so that Windows can delete them
 
@@ -92,7 +90,3 @@ class Index:
     @cached_property
     def _spellings(self) -> dict[str, dict[int, str]]:
         return dict(marshal.loads(self._spellings_data))
-
-    def _read_postings(self, term: str) -> Postings:
-        postings: Postings = self._terms.postings(term.encode())
-        return postings

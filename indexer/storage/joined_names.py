@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from indexer.registry.plugin import Plugin
-from indexer.storage.codec import map_file
+from indexer.storage.postings import map_file
 
 _FILE = "joined-names.bin"
 _END = 2**64 - 1  # an empty file can't be mapped

@@ -7,7 +7,7 @@ from typing import Any
 
 import marisa_trie
 
-from indexer.storage.codec import map_file
+from indexer.storage.postings import map_file
 from lexicon.phrasebook import Phrasebook
 from lexicon.text import is_chinese
 

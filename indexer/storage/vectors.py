@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pyroaring import BitMap
 
-from indexer.storage.codec import map_file
+from indexer.storage.postings import bitmap_of, map_file
 from lexicon.vectors import DIMENSIONS, LENGTH, ZERO
 
 if TYPE_CHECKING:
@@ -30,6 +30,9 @@ class PluginVectors:
     def of(self, document: int) -> bytes:
         return self._data[document * DIMENSIONS : (document + 1) * DIMENSIONS]
 
+    def rows(self, count: int) -> bytes:
+        return self._data[: count * DIMENSIONS]
+
     def cosines(self, vector: Sequence[float], documents: Iterable[int]) -> dict[int, float]:
         """With a vector of LENGTH around ZERO. `dist` is the one loop over numbers in C that Python 3.11 has."""
         data, scale = self._data, 0.5 / LENGTH**2
@@ -45,7 +48,7 @@ class PluginVectors:
 
 def write_vectors(rows: "NDArray[np.uint8]", folder: Path) -> None:
     leanings = [
-        BitMap(array("I", leans.nonzero()[0].astype("uint32").tobytes()), optimize=False).serialize()
+        bitmap_of(leans.nonzero()[0].astype("uint32").tobytes()).serialize()
         for axis in rows.T.copy()
         for leans in (axis < ZERO, axis >= ZERO)
     ]

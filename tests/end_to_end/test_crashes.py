@@ -28,7 +28,7 @@ import runpy
 runpy.run_module("advisor", run_name="__main__")
 """
 MOMENTS = [
-    ("open", ".trm", "old"),
+    ("open", "postings.bin", "old"),
     ("os.rename", "saved-feed", "old"),
     ("os.rename", "current.json", "old"),
     ("shutil.rmtree", "index-", "new"),
@@ -71,7 +71,8 @@ def test_a_killed_rebuild(advisor, event, file, answer):
 
 @posix_only
 @pytest.mark.parametrize(
-    ("event", "file"), [("import", "click"), ("import", "msgspec"), ("open", ".trm"), ("os.rename", "current.json")]
+    ("event", "file"),
+    [("import", "click"), ("import", "msgspec"), ("open", "postings.bin"), ("os.rename", "current.json")],
 )
 def test_ctrl_c(advisor, event, file):
     done = rebuild_struck(signal.SIGINT, event, file)

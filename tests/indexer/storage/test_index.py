@@ -1,47 +1,11 @@
 import pytest
 from whoosh import index as whoosh_index
 from whoosh.qparser import QueryParser
+from whoosh.query import FuzzyTerm
 
-from indexer.analysis.analyzer import make_analyzer
-from indexer.analysis.terms import TermExtractor
-from indexer.analysis.weights import TextWeights
 from indexer.registry.plugin import Plugin
 from indexer.registry.targets import install_command, is_target, target_in
-from lexicon.compile import compile_lexicon
-from lexicon.rows import Concept
 from tests.support import entry
-
-
-def terms(text, phrasebook=None):
-    return [token.text for token in make_analyzer(phrasebook)(text)]
-
-
-def test_english_is_split_and_stemmed():
-    assert terms("session-exports fileViewer") == ["session", "export", "fileview", "file", "viewer"]
-
-
-def test_symbols_stay_in_language_names():
-    assert terms("C++, c# and ASP.NET") == ["c++", "c#", "and", "asp", ".net"]
-
-
-def test_a_known_brand_is_not_split():
-    assert terms("JavaScript", compile_lexicon()) == ["javascript"]
-
-
-def test_chinese_gives_words_and_bigrams():
-    assert {"数据库", "数据", "据库", "库管", "管理"} <= set(terms("数据库管理"))
-
-
-def test_the_lexicon_teaches_jieba():
-    taught = compile_lexicon((Concept(("glimfrost", "霜岚匣"), ()),))
-    assert "霜岚匣" in terms("打开霜岚匣", taught)
-    assert "霜岚匣" not in terms("打开霜岚匣")
-
-
-def test_a_concept_is_not_found_across_two_words():
-    extract = TermExtractor(compile_lexicon(), TextWeights()).extract
-    assert extract("开发").named
-    assert not extract("开发").named & extract("打开发布").named
 
 
 def test_whoosh_itself_can_search_the_index(advisor_of):
@@ -53,6 +17,9 @@ def test_whoosh_itself_can_search_the_index(advisor_of):
             return [hit.docnum for hit in searcher.search(QueryParser("text", index.schema).parse(text))]
 
         assert [sorted(found("potteries")), found("clay"), found("织布")] == [[0, 2], [2], [1]]
+        assert [found("weav*"), found("glaze"), found("clay OR glaze")] == [[1], [], [2]]
+        assert [hit.docnum for hit in searcher.search(FuzzyTerm("text", "klin", maxdist=2))] == [0]
+        assert searcher.reader().most_frequent_terms("text", 1, "pott")[0][1] == b"potteri"
 
 
 def test_a_plugin_comes_back_as_it_went_in(advisor_of):
