@@ -10,40 +10,31 @@ const CALL_TIMEOUT_MS = 30 * 60_000
 export async function connect(ctx, python, settings) {
   const loader = ctx.get('loader')
   const client = loader.unwrapExports(await ctx.fiber.entry.parent.tree.import('@deepseek-ai/dsh-mcp-client'))
-  const attached = () => [...loader.entries()].filter(isAttached)
-  let running = []
-  let stopped
-  let queue = Promise.resolve()
-  const inTurn = (step) => (queue = queue.catch(() => {}).then(step))
-
-  async function takeOver() {
-    if (running.length) return
-    const rows = attached()
-    for (const row of rows) {
-      await row.refresh()
-      await row.fiber?.await()
-      await row.update({ disabled: true }) // in memory only
-    }
-    const usersLines = rows.find((row) => row.options.id === ATTACHED_SERVER)?.options.config?.env
-    running = [ctx.plugin(gate), ctx.plugin(client, serverConfig(ctx, python, settings, usersLines))]
-    await Promise.all(running.map((fiber) => fiber.await()))
-  }
-
-  // A change to a patch file starts those rows again, and DSH would undo it if our server still held the name.
-  ctx.on('loader/patch-context', async (row, next) => {
-    if (isAttached(row) && running.length) {
-      stopped = Promise.all(running.splice(0).map((fiber) => fiber.dispose()))
-      stopped.then(() => loader.await()).finally(() => inTurn(takeOver)).catch(() => {})
-    }
-    if (isAttached(row)) await stopped
-    return next()
-  }, { global: true })
-
-  await inTurn(takeOver)
+  const usersLines = (await holdBackAttachedRows(ctx, loader))?.options.config?.env
+  const fibers = [ctx.plugin(gate), ctx.plugin(client, serverConfig(ctx, python, settings, usersLines))]
+  await Promise.all(fibers.map((fiber) => fiber.await()))
 }
 
-function isAttached(row) {
-  return ATTACHED_ROWS.includes(row.options.id)
+// Two servers can't share a name, and a bundle's patch can't reach rows of a later file. So they are disabled in memory,
+// now and each time that DSH reads the patch files again. Returns the server's row, if there is one.
+async function holdBackAttachedRows(ctx, loader) {
+  let isHolding = true
+  ctx.effect(() => () => (isHolding = false))
+  function hold(row) {
+    const update = row.update.bind(row)
+    row.update = (options, ...more) =>
+      update(isHolding && ATTACHED_ROWS.includes(options.id) ? { ...options, disabled: true } : options, ...more)
+  }
+  ctx.on('loader/entry-init', hold, { global: true })
+
+  const rows = [...loader.entries()].filter((row) => ATTACHED_ROWS.includes(row.options.id))
+  rows.forEach(hold)
+  for (const row of rows) {
+    await row.refresh() // it may still be starting
+    await row.fiber?.await()
+    await row.update({ disabled: true })
+  }
+  return rows.find((row) => row.options.id === ATTACHED_SERVER)
 }
 
 function serverConfig(ctx, python, settings, usersLines) {
