@@ -15,8 +15,8 @@ export async function connect(ctx, python, settings) {
   await Promise.all(fibers.map((fiber) => fiber.await()))
 }
 
-// Two servers can't share a name, and a bundle's patch can't reach rows of a later file. So they are disabled in memory,
-// now and each time that DSH reads the patch files again. Returns the server's row, if there is one.
+// Two servers can't share a name, and a bundle's patch can't reach rows of a later file. So they are disabled in
+// memory, now and each time that DSH reads the patch files again. Returns the server's row, if there is one.
 async function holdBackAttachedRows(ctx, loader) {
   let isHolding = true
   ctx.effect(() => () => (isHolding = false))

@@ -17,13 +17,19 @@ from bundle.installation import NO_WINDOW, PACKAGE, SetupError, install, python_
 
 SOURCE = Path(__file__).parent.parent
 _READY = "ready"  # serve.py holds this file while it runs
+_FAILURE = "failure.json"
 
 
 def main(folder: str) -> None:
     try:
         _provide(Path(folder))
     except SetupError as error:
-        _report("unfit" if error.another_python_may_do else "failed", *error.message)
+        en, zh = error.message
+        _report(
+            "unfit" if error.another_python_may_do else "failed",
+            f"{en} It tries again at a later message, or when DSH restarts.",
+            f"{zh} 稍后再发消息或重启 DSH 时会重试。",
+        )
     except OSError as error:
         _report(
             "failed",
@@ -35,11 +41,7 @@ def main(folder: str) -> None:
 def _provide(folder: Path) -> None:
     wanted, said = fingerprint(SOURCE), ("", "")
     if not (environment := _find(folder, wanted)):
-        _report(
-            "working",
-            "It is setting up its Python environment, which takes a minute or two. The tool will appear by itself.",
-            "正在准备 Python 环境，需要一两分钟。完成后工具会自动出现。",
-        )
+        _report("working", *_progress(folder))
         said = "It is ready.", "已就绪。"
         with _lock(folder, wait=True):
             environment = _find(folder, wanted) or _make(folder, wanted)  # another DSH may have made it meanwhile
@@ -47,6 +49,17 @@ def _provide(folder: Path) -> None:
         with suppress(OSError), _lock(folder, wait=False):
             _clear(folder, keep=environment)
     _report("ready", *said, python=str(python_of(environment)))
+
+
+def _progress(folder: Path) -> tuple[str, str]:
+    """With the last failure, which a headless run ends too early to hear of."""
+    with suppress(OSError, ValueError):
+        en, zh = json.loads((folder / _FAILURE).read_bytes())
+        return f"{en} It is trying again now.", f"{zh} 正在重试。"
+    return (
+        "It is setting up its Python environment, which takes a minute or two. The tool will appear by itself.",
+        "正在准备 Python 环境，需要一两分钟。完成后工具会自动出现。",
+    )
 
 
 def fingerprint(source: Path) -> str:
@@ -78,8 +91,12 @@ def _make(folder: Path, wanted: str) -> Path:
     try:
         install(SOURCE, environment, folder / "setup.log")
         (environment / _READY).touch()
-    except BaseException:
+        (folder / _FAILURE).unlink(missing_ok=True)
+    except BaseException as error:
         shutil.rmtree(environment, ignore_errors=True)
+        if isinstance(error, SetupError):
+            with suppress(OSError):
+                (folder / _FAILURE).write_text(json.dumps(error.message))
         raise
     return environment
 

@@ -23,6 +23,7 @@ export async function apply(ctx, settings) {
   let status = STARTING
   let failedAt = Infinity
   let connecting
+  const hasTool = () => ctx.get('tools')?.get(TOOL)
 
   function report(message) {
     if (message.en !== status.en) console.error(`[${name}] ${locale.startsWith('zh') ? message.zh : message.en}`)
@@ -34,10 +35,13 @@ export async function apply(ctx, settings) {
     failedAt = Infinity
     try {
       const { python, message } = await prepareEnvironment(ctx.get('dshHomePath')(name, 'environments'), report)
-      if (!python) failedAt = Date.now()
-      else await (connecting = connect(ctx, python, settings))
-      if (message) report(message)
-      if (python) status = STOPPED // read only while the tool is missing
+      if (!python) {
+        failedAt = Date.now()
+        return report(message)
+      }
+      await (connecting = connect(ctx, python, settings))
+      if (message) report(hasTool() ? message : STOPPED) // the user was told to wait
+      status = STOPPED // read only while the tool is missing
     } catch (error) {
       const { en, zh } = STOPPED
       if (ctx.fiber.uid) report({ en: `${en} (${error})`, zh: `${zh}（${error}）` }) // else DSH has unloaded us
@@ -45,7 +49,7 @@ export async function apply(ctx, settings) {
   }
 
   function promptSection() {
-    if (ctx.get('tools')?.get(TOOL)) return ADVICE
+    if (hasTool()) return ADVICE
     if (Date.now() - failedAt > RETRY_AFTER_MS) start() // the user may have applied the remedy
     const why = status.en.replaceAll(/\{(?=\{)/g, '{ ') // DSH would read {{ as a variable
     return `The plugin_advisor tool, which finds and installs DSH plugins, is not available now. ${why} ` +

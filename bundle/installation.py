@@ -19,7 +19,7 @@ _STEP_SECONDS = 1800
 _VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 # These would send the packages elsewhere, or pass off others as installed.
 _DIVERTING = {"PIP_TARGET", "PIP_PREFIX", "PIP_ROOT", "PYTHONPATH", "PYTHONHOME"}
-_MIRROR = "`pip config set global.index-url URL`"
+_MIRROR = "PIP_INDEX_URL"  # not a pip command, which a user of uv may lack
 # The first sign that is in the installer's output decides.
 _CAUSES = {
     r"No space left|not enough space|quota exceeded": ("the disk is full. Free some space", "磁盘已满。请清理空间"),
@@ -28,12 +28,13 @@ _CAUSES = {
         "软件源的证书不受信任。请把 SSL_CERT_FILE 和 PIP_CERT 设为所在网络的证书",
     ),
     r"40[13] (Unauthorized|Forbidden)|HTTP error 40[13]": (
-        f"the package index refused the request. Check its credentials, or choose a mirror with {_MIRROR}",
-        f"软件源拒绝了请求。请检查凭据，或用 {_MIRROR} 选择镜像",
+        f"the package index refused the request. Check its credentials, or set {_MIRROR} to a mirror and restart DSH",
+        f"软件源拒绝了请求。请检查凭据，或把 {_MIRROR} 设为镜像地址并重启 DSH",
     ),
     r"connection broken|error sending request|timed out|Connection(Reset)?Error|ProxyError|Failed to fetch": (
-        f"the package index can't be reached. Check the network and the proxy, or choose a mirror with {_MIRROR}",
-        f"无法连接软件源。请检查网络和代理，或用 {_MIRROR} 选择镜像",
+        "the package index can't be reached. Check the network and the proxy, "
+        f"or set {_MIRROR} to a mirror and restart DSH",
+        f"无法连接软件源。请检查网络和代理，或把 {_MIRROR} 设为镜像地址并重启 DSH",
     ),
 }
 _UNRESOLVED = r"No matching distribution|No solution found|ResolutionImpossible"
@@ -100,13 +101,13 @@ def _diagnosis(log: Path) -> SetupError:
     if unresolved := not cause and bool(re.search(_UNRESOLVED, output)):
         cause = (
             f"the package index lacks a package for Python {_VERSION} on this system, or refused it. "
-            f"Choose another mirror with {_MIRROR}, or use a 64-bit Python from 3.11 to 3.14",
+            f"Set {_MIRROR} to another mirror and restart DSH, or use a 64-bit Python from 3.11 to 3.14",
             f"软件源缺少适用于本机 Python {_VERSION} 的软件包，或拒绝了请求。"
-            f"请用 {_MIRROR} 更换镜像，或改用 3.11 至 3.14 的 64 位 Python",
+            f"请把 {_MIRROR} 设为其他镜像并重启 DSH，或改用 3.11 至 3.14 的 64 位 Python",
         )
     en, zh = cause or ("the installer stopped. Correct what it reports", "安装程序中止。请按其提示修正")
     return SetupError(
-        f"Its setup failed: {en}. It tries again at a later message, or when DSH restarts. Details: {log}",
-        f"安装失败：{zh}。稍后再发消息或重启 DSH 时会重试。详情见 {log}",
+        f"Its setup failed: {en}. Details are in {log}.",
+        f"安装失败：{zh}。详情见 {log}。",
         another_python_may_do=unresolved,
     )

@@ -124,6 +124,10 @@ def test_a_mirror_that_does_not_deliver_is_named(machine, setup, with_uv, status
     with serve(lambda request: request.reply(status)) as mirror:
         machine.set_pips_mirror(mirror)
         assert cause in setup.problem()
+    machine.set_pips_mirror(machine.mirror)
+    again = setup.start()
+    assert cause in again.stdout.readline()  # at once, for a run that will not wait
+    assert setup.outcome(again)["message"]["en"] == "It is ready."
 
 
 def test_a_folder_that_cannot_be_written_is_named(setup, with_uv):
