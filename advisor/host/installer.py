@@ -9,10 +9,12 @@ from advisor.host.apply.draft import Draft
 from advisor.host.apply.switch import ProfileChangedError
 from advisor.host.commands import remove_command
 from advisor.host.plan.change import Change, Pinned
+from advisor.host.plan.planner import misfit
 from advisor.host.pnpm import run_pnpm
 from advisor.host.rehearsal.composition import Composition
 from advisor.host.rehearsal.trial import rehearse
 from advisor.host.scratch import Scratch
+from indexer.registry.compatibility import dsh_requirements, unmet_requirements
 from lexicon.message import AdvisorError, Message, joined
 
 Progress = Callable[[Message], None]
@@ -22,6 +24,10 @@ _UNCHANGED = Message("The profile is as it was.", "profile 保持原样。")
 _RESTART = Message("Restart DSH for that to take effect.", "重启 DSH 后生效。")
 _LIVE = Message("A running DSH follows in a few seconds, with no restart.", "运行中的 DSH 几秒后即生效，无需重启。")
 _NEXT_START = Message("It takes effect when DSH next starts.", "下次启动 DSH 时生效。")
+_SWITCHED_OFF = Message(
+    "Its rows are switched off, so it won't run until you switch them on in cordis.patch.yml.",
+    "它的条目处于停用状态，在 cordis.patch.yml 中启用后才会运行。",
+)
 
 
 def carry_out(change: Change, progress: Progress, cancelled: threading.Event | None = None) -> list[Message]:
@@ -79,15 +85,18 @@ def _draft_install(scratch: Scratch, change: Change, pinned: Pinned, draft: Draf
     if outcome.status != 0:
         raise diagnosis.diagnose(outcome, pinned.label, change.profile, pinned.package)
     _check_is_what_was_agreed(change, pinned, draft)
+    _check_neighbours_are_unmoved(change, draft)
     draft.set_enabled(pinned.package, change.enable)
 
     progress(Message("Trying it in a scratch DSH…", "正在临时 DSH 中试运行…"))
     composition = Composition(scratch, change, draft)
-    if composition.dump.status != 0 and pinned.package not in composition.dump.stderr.replace("\\", "/"):
+    if change.replaces is not None and not composition.blames_the_plugin:
         composition.check_was_sound()
     composition.check_install(pinned.label)
     composition.check_nothing_depends()
     remarks = rehearse(scratch, composition, pinned.label)
+    if composition.own_rows and all(row.is_off for row in composition.own_rows):
+        remarks.append(_SWITCHED_OFF)
     if diagnosis.blocked_scripts(outcome.output):  # before version 11, pnpm only warns
         folder = change.profile.folder
         remarks.append(
@@ -104,6 +113,7 @@ def _draft_removal(scratch: Scratch, change: Change, draft: Draft) -> None:
     outcome = run_pnpm(scratch, draft.folder, "remove", change.package, "--config.strict-dep-builds=false")
     if outcome.status != 0:
         raise diagnosis.diagnose(outcome, change.package, change.profile, change.package)
+    _check_neighbours_are_unmoved(change, draft)
     draft.set_enabled(change.package, False)
     Composition(scratch, change, draft).check_nothing_depends()
 
@@ -124,6 +134,10 @@ def _template(scratch: Scratch, change: Change) -> Path | None:
 
 def _check_is_what_was_agreed(change: Change, pinned: Pinned, draft: Draft) -> None:
     manifest = draft.manifest_of(pinned.package)
+    # A registry's account of a package need not agree with the package.
+    is_same = dsh_requirements(manifest) == dsh_requirements(pinned.manifest)
+    if not is_same and (unmet := unmet_requirements(manifest, change.dsh.version)):
+        raise misfit(pinned, unmet, change.dsh, change.profile)
     if manifest.get("name") != pinned.package or (pinned.version and manifest.get("version") != pinned.version):
         got = diagnosis.quoted(f"{manifest.get('name')}@{manifest.get('version')}")
         workspace = change.profile.folder / "pnpm-workspace.yaml"
@@ -131,6 +145,22 @@ def _check_is_what_was_agreed(change: Change, pinned: Pinned, draft: Draft) -> N
             f"pnpm fetched {got} in place of {pinned.label}. Check your mirror, and the overrides in {workspace}.",
             f"pnpm 取到的是 {got}，而不是 {pinned.label}。请检查镜像，以及 {workspace} 中的 overrides。",
         )
+
+
+def _check_neighbours_are_unmoved(change: Change, draft: Draft) -> None:
+    """Without a lock file that matches, pnpm takes the newest of everything, which nobody agreed to or tried."""
+    profile = change.profile
+    for other in draft.dependencies().keys() - {change.package}:
+        present, drafted = (each.manifest_of(other).get("version") for each in (profile, draft))
+        if present and drafted and present != drafted:
+            mend, moved = f"dsh plugin --profile {profile.name} install", diagnosis.quoted(f"{other}@{drafted}")
+            raise AdvisorError(
+                f"The profile was already in trouble: its packages don't match its package.json and lock file, so "
+                f"pnpm would also change to {moved}. If you want that, run `{mend}`; else pin {other} in "
+                f"{profile.manifest_file}. Then try again.",
+                f"该 profile 原本就有问题：其中的包与 package.json、锁文件不一致，pnpm 会顺带换成 {moved}。"
+                f"如果可以接受，请运行 `{mend}`；否则请在 {profile.manifest_file} 中固定 {other} 的版本。然后重试。",
+            )
 
 
 def _changed_meanwhile(change: Change) -> AdvisorError:

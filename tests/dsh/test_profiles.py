@@ -25,6 +25,12 @@ def switch_off(*packages):
     file.write_text(json.dumps(manifest))
 
 
+def forget_what_was_locked(home):
+    (Profile("headless").folder / "pnpm-lock.yaml").unlink()
+    shutil.rmtree(Profile("headless").folder / "node_modules" / ".pnpm")
+    shutil.rmtree(home / ".cache")
+
+
 @pytest.fixture
 def held(offer, tmp_path):
     """Starts an install whose rehearsal waits for `release()`, and then runs `then`."""
@@ -56,9 +62,10 @@ def held(offer, tmp_path):
 
 def test_a_patch_file_that_dsh_cannot_read_is_named(dsh):
     dsh.add("@demo/notes")
-    for file in (Profile("headless").patch_file, dsh.home / "cordis.patch.yml"):
+    dsh.registry.publish(bundle("@demo/notes", "1.1.0"))
+    for name, file in {"demo-ocr": Profile("headless").patch_file, "notes": dsh.home / "cordis.patch.yml"}.items():
         file.write_text("[]\n- id: plan-mode\n  disabled: true\n")
-        assert str(file) in assert_refused("demo-ocr", IN_TROUBLE)
+        assert str(file) in assert_refused(name, IN_TROUBLE)
         file.write_text("[]\n")
     file.write_text("[]\n- id: x\n")
     assert remove("@demo/notes").returncode == 0
@@ -67,12 +74,17 @@ def test_a_patch_file_that_dsh_cannot_read_is_named(dsh):
 def test_a_dependency_that_is_gone_is_named_and_can_be_removed(dsh, tmp_path):
     dsh.add("@demo/notes")
     del dsh.registry.releases["@demo/notes"]
-    (Profile("headless").folder / "pnpm-lock.yaml").unlink()
-    shutil.rmtree(Profile("headless").folder / "node_modules" / ".pnpm")
-    shutil.rmtree(tmp_path / ".cache")
+    forget_what_was_locked(tmp_path)
     assert "remove @demo/notes --profile headless`" in assert_refused("demo-ocr", IN_TROUBLE)
     assert remove("@demo/notes").returncode == 0
     assert_installs("demo-ocr")
+
+
+def test_a_lost_lock_file_does_not_upgrade_a_neighbour_unasked(dsh, tmp_path):
+    dsh.add("@demo/notes@^1.0.0")
+    dsh.registry.publish(bundle("@demo/notes", "1.1.0"))
+    forget_what_was_locked(tmp_path)
+    assert_refused("demo-ocr", 'would also change to "@demo/notes@1.1.0"')
 
 
 def test_a_plugin_whose_files_are_gone_is_mended_by_installing_it_again(dsh):

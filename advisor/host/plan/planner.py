@@ -121,12 +121,12 @@ def _check_fits(advisor: Advisor, target: str, pinned: Pinned, dsh: Dsh, profile
     if unmet := _unmet(pinned, dsh, profile):
         is_listed = any(plugin.install_target == target for plugin in advisor.listed(identity))
         advisor.remember_misfit(identity, dsh.version, "" if is_listed else pinned.version)
-        raise _misfit(pinned, unmet, dsh, profile)
+        raise misfit(pinned, unmet, dsh, profile)
     if not unmet_requirements(pinned.manifest, dsh.version):
         advisor.dsh_memory.forget_misfits(identity)
 
 
-def _misfit(pinned: Pinned, unmet: dict[str, str], dsh: Dsh, profile: Profile) -> AdvisorError:
+def misfit(pinned: Pinned, unmet: dict[str, str], dsh: Dsh, profile: Profile) -> AdvisorError:
     ranges = ", ".join(map(quoted, list(dict.fromkeys(unmet.values()))[:3]))
     en = f"{pinned.label} needs DSH {ranges}, and yours is {dsh.version}. Choose another plugin, or another DSH."
     zh = f"{pinned.label} 要求 DSH {ranges}，而你的版本是 {dsh.version}。请另选插件，或更换 DSH 版本。"

@@ -36,8 +36,13 @@ class Composition:
         packages = [each for each in self.draft.dependencies() if each in running and each != self.change.package]
         return {package: declarations_in(self.draft.folder_of(package)) for package in packages}
 
+    @property
+    def blames_the_plugin(self) -> bool:
+        named = rf"""(?:node_modules/|bundle "){re.escape(self.change.package)}[/"]"""
+        return bool(re.search(named, self.dump.stderr.replace("\\", "/")))
+
     def check_was_sound(self) -> None:
-        """For a draft that has not been changed yet."""
+        """For a draft that is unchanged, or whose change is not to blame."""
         if self.dump.status != 0:
             said = excerpt(self.dump.stderr.replace(self.draft.name, self.change.profile.name))
             raise AdvisorError(

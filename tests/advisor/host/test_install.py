@@ -224,6 +224,7 @@ def test_the_question_says_what_it_is_and_others_text_stays_text(advisor_of):
 def test_other_code_than_was_agreed_to_is_not_installed(advisor):
     done = run("install", "ocr", "--yes", env={"FAKE_FETCHED": '{"version": "6.6.6"}'})
     assert 'fetched "ocr@6.6.6" in place of ocr@1.0.0' in done.stderr
+    assert "needs DSH" in run("install", "ocr", "--yes", env={"FAKE_FETCHED": '{"engines": {"dsh": "7"}}'}).stderr
     assert not Profile().folder.exists()
 
 
@@ -262,3 +263,15 @@ def test_searches_learn_the_version_of_dsh_and_what_does_not_fit_it(advisor):
     assert advisor.gate().compatible(advisor.find("ocr")[0]) is False
     assert run("install", "ocr", "--yes").returncode == 0
     assert advisor.gate().compatible(advisor.find("ocr")[0]) is not False
+
+
+def test_a_batch_file_never_gets_what_cmd_would_misread(tmp_path):
+    shim, spec = tmp_path / "pnpm.CMD", "github:demo/kit#abc&path:a"
+    node = tmp_path / ("node.exe" if os.name == "nt" else "node")
+    node.touch(0o700)
+    assert pnpm._command(shim, ("add", "ocr@1.0.0"), str(tmp_path))[0] == str(shim)
+    with pytest.raises(AdvisorError, match=r"cmd\.exe"):
+        pnpm._command(shim, ("add", spec), str(tmp_path))
+    (script := tmp_path / "node_modules/pnpm/bin/pnpm.mjs").parent.mkdir(parents=True)
+    script.touch()
+    assert pnpm._command(shim, ("add", spec), str(tmp_path))[1:] == [str(script), "add", spec]
