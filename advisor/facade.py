@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, get_args
 
-from advisor import notices
+from advisor import notices, sorting
 from advisor.dsh_memory import DshMemory
 from advisor.language import language_of
 from advisor.live_index import LiveIndex
 from advisor.paths import Paths
-from advisor.results import Hit, SearchResult
+from advisor.results import Hit, Order, SearchResult
 from advisor.settings import Settings, check_dsh_version
 from advisor.watched import Watched
 from indexer.cache.manifest import Manifest
@@ -26,10 +26,13 @@ from lexicon.message import AdvisorError, Language, Message, Progress
 from lexicon.printable import one_line
 from ranking.confidence import assess
 from ranking.gate import Gate
+from ranking.query.mentions import terms_in
 from ranking.query.reading import read_query
 from ranking.stage import Ranking
 
 if TYPE_CHECKING:
+    from advisor.upkeep.audit import Audit
+    from advisor.upkeep.inventory import Inventory
     from indexer.cache.updater import Update, Updater
 
 MAX_QUERY_LENGTH = 4000
@@ -88,22 +91,28 @@ class Advisor:
         include_all: bool = False,
         explain: bool = False,
         language: Language | None = None,
+        sort: Order | None = None,
+        dsh_version: str | None = None,
     ) -> SearchResult:
         """The best matches, or the most starred plugins for an empty query. `include_all` lifts the gate."""
-        settings, gate = self.settings, self.gate()
+        settings, gate = self.settings, self.gate(dsh_version)
         limit = settings.max_results if limit is None else limit
         keywords = [keywords] if isinstance(keywords, str) else list(keywords or ())
-        _check_request(query, keywords, limit)
+        _check_request(query, keywords, limit, sort)
         query, *keywords = (one_line(text, MAX_QUERY_LENGTH) for text in (query, *keywords))
         with self._lock:
             index, manifest = self._current()
             admitted = _admitted(index, None if include_all or manifest.is_starter else gate)
             plan = settings.ranking
             read = read_query(query, tuple(filter(None, keywords)), index, plan.weights)
-            history = plan.pipeline.run(Ranking(index, read, limit, admitted, plan.weights))
+            depth = max(limit, sorting.DEPTH) if sort else limit
+            history = plan.pipeline.run(Ranking(index, read, depth, admitted, plan.weights))
             held_back = len(history[-1].withheld) + history[-1].unscored
-            missed = [Hit.judged(index.plugin(document), gate) for document in history[-1].top_withheld(limit)]
-            hits = self._hits(history, gate, explain)
+            shown, gated = sorting.first_in_order(history[-1], sort, limit, gate) if sort else ([], [])
+            if not shown:  # with no good match to sort, the closest come first
+                shown, gated, sort = history[-1].top(limit), history[-1].top_withheld(limit), None
+            missed = [Hit.judged(index.plugin(document), gate) for document in gated]
+            hits = self._hits(shown, history, gate, explain)
             named = _in_the_feed_first(history[-1].query.named, manifest)
             withheld = [index.plugin(document) for document in named if not admitted[document]][:_NAMED_NOTICES]
         said = self._data_notices(manifest)
@@ -112,8 +121,10 @@ class Advisor:
             said.append(notices.NO_VERDICTS)
         if hits and (corrections := history[-1].query.corrections):
             said.append(notices.correction_notice(corrections))
+        if sort == "newest" and not hits[0].published:
+            said.append(notices.NO_DATES)
         language = language or language_of(query or " ".join(keywords), settings.language)
-        return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language, missed)
+        return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language, missed, sort)
 
     def find(self, name: str) -> list[Plugin]:
         """Every plugin that an id, name, `owner/repo`, target, link or install command could mean, gated or not."""
@@ -128,6 +139,23 @@ class Advisor:
             index, _ = self._current()
             named = map(index.plugin, index.named(identity) if identity else ())
             return [plugin for plugin in named if identity in plugin.identities]
+
+    def installed(self, profile: str | None = None) -> "Inventory":
+        """What a DSH profile has, with the registry's verdicts."""
+        from advisor.upkeep.inventory import take_inventory
+
+        return take_inventory(self, profile, self.gate())
+
+    def audit(self, profile: str | None = None, dsh_version: str | None = None) -> "Audit":
+        """What of that is in trouble, now or under another version of DSH."""
+        from advisor.upkeep.audit import audit
+
+        return audit(self, profile, dsh_version)
+
+    def terms_in(self, text: str) -> set[str]:
+        """Its words and concepts, spelt as in a query's needs."""
+        with self._lock:
+            return terms_in(text, self._current()[0])
 
     def gate(self, dsh_version: str | None = None) -> Gate:
         """The gate in force, for the user's DSH or for another version of it."""
@@ -205,16 +233,15 @@ class Advisor:
             failure = store.unwritable(error).message
         return [notices.starter_notice(failure) if manifest.is_starter else notices.stale_notice(manifest, failure)]
 
-    def _hits(self, history: list[Ranking], gate: Gate, explain: bool) -> list[Hit]:
+    def _hits(self, documents: list[int], history: list[Ranking], gate: Gate, explain: bool) -> list[Hit]:
         final, hits = history[-1], []
-        documents = final.top(final.limit)
         for document, (confidence, lacks) in zip(documents, assess(final, documents), strict=True):
             explanation: tuple[tuple[str, float], ...] = ()
             if explain and not final.query.is_empty:
                 scores = [ranking.scores.get(document, 0.0) for ranking in history]
                 steps = zip(self.settings.ranking.pipeline.steps, pairwise(scores), strict=True)
                 explanation = tuple((step.name, after - before) for step, (before, after) in steps)
-            hit = Hit.judged(final.index.plugin(document), gate, final.scores[document], explanation)
+            hit = Hit.judged(final.index.plugin(document), gate, final.scores.get(document, 0.0), explanation)
             hits.append(hit._replace(confidence=confidence, lacks=lacks))
         return hits
 
@@ -233,7 +260,7 @@ def _in_the_feed_first(named: Sequence[int], manifest: Manifest) -> Sequence[int
     return [document for document in named if document < manifest.indexed] or named
 
 
-def _check_request(query: str, keywords: list[str], limit: int) -> None:
+def _check_request(query: str, keywords: list[str], limit: int, sort: Order | None = None) -> None:
     if max(len(query), sum(map(len, keywords))) > MAX_QUERY_LENGTH:
         raise AdvisorError(
             f"The query or its keywords are over the limit of {MAX_QUERY_LENGTH:,} characters. Use one sentence.",
@@ -241,3 +268,7 @@ def _check_request(query: str, keywords: list[str], limit: int) -> None:
         )
     if limit < 1:
         raise AdvisorError(f"The limit is {limit}. It must be at least 1.", f"数量上限为 {limit}，至少应为 1。")
+    if sort and sort not in get_args(Order):
+        raise AdvisorError(
+            f"Can't sort by {sort!r}. Use stars or newest.", f"无法按 {sort!r} 排序，请使用 stars 或 newest。"
+        )

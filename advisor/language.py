@@ -19,15 +19,16 @@ def language_of(text: str, setting: LanguageSetting = "auto") -> Language:
     return "zh" if any(map(is_chinese, text)) else "en"
 
 
-def user_language(text: str = "") -> Language:
+def user_language(text: str = "", unless_set: Language | None = None) -> Language:
     """`Advisor.language` for a caller that has no Advisor, or is reporting that the settings are broken."""
     from advisor.paths import Paths
     from advisor.settings import Settings, language_in_environment
 
     try:
-        return language_of(text, Settings.load(Paths.find().config_file).language)
+        setting = Settings.load(Paths.find().config_file).language
     except AdvisorError:
-        return language_of(text, language_in_environment())
+        setting = language_in_environment()
+    return unless_set if unless_set and setting == "auto" else language_of(text, setting)
 
 
 def system_language() -> Language:

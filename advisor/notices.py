@@ -1,8 +1,12 @@
 """What a user should know about the data behind an answer."""
 
+from collections.abc import Sequence
+
 from indexer.cache.manifest import Manifest
 from indexer.registry.plugin import Plugin
+from lexicon.command import program
 from lexicon.message import Message, joined
+from lexicon.printable import without_secrets
 
 _UNITS = ((86400, "day", "天"), (3600, "hour", "小时"), (60, "minute", "分钟"), (1, "second", "秒"))
 
@@ -11,6 +15,10 @@ NO_VERDICTS = Message(
     "If you trust it, set min_verification_level = 0 and require_low_risk = false in config.toml.",
     "此数据源没有验证或审计结果，因此其中的插件都无法通过质量门槛。"
     "如果你信任它，请在 config.toml 中设置 min_verification_level = 0 和 require_low_risk = false。",
+)
+NO_DATES = Message(
+    "No release date is known for these plugins, so they are not sorted. Dates come from `catalogs` in config.toml.",
+    "这些插件的发布日期未知，因此无法排序。发布日期来自 config.toml 中的 `catalogs`。",
 )
 
 
@@ -65,6 +73,30 @@ def correction_notice(corrections: tuple[tuple[str, str], ...]) -> Message:
     )
 
 
-def withheld_notice(plugin: Plugin, objections: list[Message]) -> Message:
+def withheld_notice(plugin: Plugin, objections: Sequence[Message]) -> Message:
     reasons = joined(objections, "; ", "；")
     return Message(f"{plugin.name} is held back: {reasons.en}.", f"{plugin.name} 已被拦下：{reasons.zh}。")
+
+
+def naming_notices(meant: dict[str, list[Plugin]]) -> list[Message]:
+    """For each name that means no plugin, or several."""
+    notices = []
+    for name, plugins in meant.items():
+        if not plugins:
+            command = f"`{program()} search`"
+            en, zh = f"No plugin is named {name}. Try {command}.", f"没有名为 {name} 的插件，请试试 {command}。"
+            notices.append(Message(en, zh))
+        elif len(plugins) > 1:
+            en, zh = f"{len(plugins)} plugins have the name {name}.", f"有 {len(plugins)} 个插件名为 {name}。"
+            if len(meant) > 1:
+                en, zh = f"{en} The most starred is compared.", f"{zh}这里比较的是星标最多的一个。"
+            notices.append(Message(en, zh))
+    return notices
+
+
+def unexpected(error: Exception) -> Message:
+    cause, command = without_secrets(repr(error)), f"`{program()} rebuild-index --force`"
+    return Message(
+        f"Unexpected failure ({cause}). Try {command}, and please report it.",
+        f"发生意外错误（{cause}）。请试试 {command}，并向我们反馈。",
+    )

@@ -2,14 +2,23 @@
 
 import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from indexer.registry.plugin import Plugin, Release
-from indexer.registry.targets import install_command, npm_package, pinned
+from indexer.registry.targets import pinned_version
 from lexicon.message import Language, Message
 from ranking.confidence import Confidence
 from ranking.gate import Gate
 from ranking.query.model import Query
+
+Order = Literal["stars", "newest"]
+
+
+def shown_release(plugin: Plugin, gate: Gate) -> Release | None:
+    """The one to install, or the newest if none fits."""
+    if pin := pinned_version(plugin.install_target or ""):  # the one that has a verdict
+        return next((release for release in plugin.releases if release.version == pin), Release(pin))
+    return gate.release(plugin) or next(iter(plugin.releases), None)
 
 
 class Hit(NamedTuple):
@@ -17,7 +26,7 @@ class Hit(NamedTuple):
     score: float
     objections: tuple[Message, ...] = ()  # why the gate would withhold it
     explanation: tuple[tuple[str, float], ...] = ()  # with `explain`: what each stage added
-    release: Release | None = None  # the one to install, or the newest if none fits
+    release: Release | None = None
     compatible: bool | None = None  # with the user's DSH, where that is known
     confidence: Confidence = "strong"
     lacks: tuple[str, ...] = ()  # of a weak hit: the request's own words that it has no trace of
@@ -26,7 +35,7 @@ class Hit(NamedTuple):
     def judged(
         cls, plugin: Plugin, gate: Gate, score: float = 0.0, explanation: tuple[tuple[str, float], ...] = ()
     ) -> "Hit":
-        release = gate.release(plugin) or next(iter(plugin.releases), None)
+        release = shown_release(plugin, gate)
         return cls(plugin, score, tuple(gate.objections(plugin)), explanation, release, gate.compatible(plugin))
 
     @property
@@ -38,14 +47,6 @@ class Hit(NamedTuple):
         """YYYY-MM-DD, in UTC."""
         seconds = self.release and self.release.published
         return time.strftime("%Y-%m-%d", time.gmtime(seconds)) if seconds else None
-
-    @property
-    def install_command(self) -> str | None:
-        """The plugin's own, pinned where that would install another release than the one shown."""
-        target, release = self.plugin.install_target, self.release
-        if target and release and (release != self.plugin.releases[0] or npm_package(target) not in (None, target)):
-            return install_command(pinned(target, release.version, release.commit))
-        return self.plugin.install_command
 
     def to_json(self) -> dict[str, Any]:
         plugin = self.plugin
@@ -75,15 +76,11 @@ class SearchResult(NamedTuple):
     feed_date: str
     language: Language
     withheld: list[Hit]  # those of them that would have been among the hits
+    order: Order | None = None  # of the hits, if not by relevance
 
-    def to_json(
-        self, install_name: Callable[[Plugin], str | None], is_installed: Callable[[Plugin], bool]
-    ) -> dict[str, Any]:
+    def to_json(self, hit_to_json: Callable[[Hit], dict[str, Any]] = Hit.to_json) -> dict[str, Any]:
         return {
-            "hits": [
-                hit.to_json() | {"install": install_name(hit.plugin), "installed": is_installed(hit.plugin)}
-                for hit in self.hits
-            ],
+            "hits": list(map(hit_to_json, self.hits)),
             "held_back": self.held_back,
             "notices": [notice.say(self.language) for notice in self.notices],
             "feed_date": self.feed_date,

@@ -105,11 +105,13 @@ def _time_searches(advisor: Advisor, questions: list[Question]) -> dict[str, Spr
     others = read_questions(SETS / "extra" / "queries.jsonl")[:20]
     paragraphs = [_paragraph(questions[start:]) for start in range(0, len(questions) - 12, 12)]
 
-    def timed(texts: list[tuple[str, list[str]]], **options: bool) -> Spread:
+    def timed(texts: list[tuple[str, list[str]]], *, explain: bool = False, include_all: bool = False) -> Spread:
         advisor.close()
         for text in ["screnshot", *(other.query for other in others)]:
             advisor.search(text)
-        return time_calls(lambda each: advisor.search(each[0], None, each[1], language=None, **options), texts)
+        return time_calls(
+            lambda each: advisor.search(each[0], None, each[1], explain=explain, include_all=include_all), texts
+        )
 
     alone = [(question.query, list[str]()) for question in questions]
     return {

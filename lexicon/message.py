@@ -1,7 +1,7 @@
 """What every package says to users: a message in both languages, and the root of all errors."""
 
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from lexicon.printable import without_secrets
@@ -17,7 +17,7 @@ class Message(namedtuple("Message", "en zh")):
 Progress = Callable[[Message], None]  # shows how far a long job has come
 
 
-def joined(messages: list[Message], en: str, zh: str) -> Message:
+def joined(messages: Sequence[Message], en: str, zh: str) -> Message:
     """With each language's own separator."""
     return Message(en.join(each.en for each in messages), zh.join(each.zh for each in messages))
 

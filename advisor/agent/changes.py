@@ -1,4 +1,4 @@
-"""An install or a removal through the tool: plan it, ask, and carry it out."""
+"""An install, an update or a removal through the tool: plan it, ask, and carry it out."""
 
 import threading
 from collections.abc import Callable
@@ -21,6 +21,7 @@ from advisor.host.installer import carry_out, report
 from advisor.host.plan.change import Change
 from advisor.host.plan.planner import plan_install, plan_removal
 from advisor.host.plan.verdict import check_still_allowed
+from advisor.upkeep.updates import fresh_inventory, meant_by, plan_update
 from lexicon.command import program
 from lexicon.message import Language, Message
 
@@ -64,6 +65,9 @@ class Changes:
     def _plan(self, request: Request, cancelled: threading.Event) -> Change:
         if request.remove:
             return plan_removal(self._open(), request.remove, request.profile)
+        if request.update:
+            inventory = fresh_inventory(advisor := self._open(), request.profile)
+            return plan_update(advisor, meant_by(advisor, inventory, request.update), inventory.profile, cancelled)
         return plan_install(self._open(), request.install, request.profile, cancelled=cancelled)
 
     def _carry_out(
@@ -77,9 +81,9 @@ class Changes:
     ) -> CallToolResult:
         """The consent script reads `manage`. The text stands if it is too old to, or finds no manager."""
         text = Message(
-            "Nothing was changed: Desktop's plugin manager could not be reached. The user can run "
+            "Nothing was changed: Desktop's plugin manager could not be reached. Run "
             f"`{program()} attach` again and restart Desktop, or use its plugin page.",
-            f"未做任何更改：无法调用桌面版的插件管理器。用户可重新运行 `{program()} attach` 并重启桌面版，"
+            f"未做任何更改：无法调用桌面版的插件管理器。请重新运行 `{program()} attach` 并重启桌面版，"
             "或使用它的插件页面。",
         )
         ticket = self._with_the_manager.issue(request, (change, remarks))

@@ -16,7 +16,7 @@ from mcp.types import (
     InputRequiredResult,
 )
 
-from advisor.agent.replies import outcome
+from advisor.agent.replies import instructed, outcome
 from advisor.agent.request import Request
 from advisor.host.approvals import Tickets
 from advisor.host.plan import question
@@ -86,7 +86,8 @@ class Consent:
 
 
 def declined_reply(answer: Answer, language: Language) -> CallToolResult:
-    return outcome("declined", _declined(answer).say(language))
+    result = outcome("declined", _declined(answer).say(language))
+    return result if answer.typed.strip() else instructed(result, "Do not ask again unless the user wants it.")
 
 
 def _declined(answer: Answer) -> Message:
@@ -96,8 +97,8 @@ def _declined(answer: Answer) -> Message:
             f"用户没有点击“是”，因此未做任何更改。用户写道：{words}",
         )
     return Message(
-        "The user chose no, so nothing was changed. Do not ask again unless they want it.",
-        "用户选择了“否”，未做任何更改。除非用户提出，否则不要再次询问。",
+        "The user chose no, so nothing was changed.",
+        "用户选择了“否”，未做任何更改。",
     )
 
 
@@ -115,14 +116,12 @@ def _is_yes(answer: object) -> bool:
 
 
 def _unasked(change: Change, language: Language, is_error: bool = True, **details: object) -> CallToolResult:
-    way = Message(
-        f"give the user this command to run in a terminal: `{change.command}`", f"让用户在终端运行：`{change.command}`"
-    )
+    way = Message(f"run `{change.command}` in a terminal", f"请在终端运行 `{change.command}`")
     if change.profile.is_desktop:
-        way = Message("have the user do it on Desktop's plugin page", "让用户在桌面版的插件页面操作")
+        way = Message("use Desktop's plugin page", "请使用桌面版的插件页面")
     text = Message(
-        "Nothing was changed: this needs the user's confirmation, and none could be had here. Do not run it "
-        f"yourself; {way.en}.",
-        f"未做任何更改：此操作需要用户确认，而这里未能获得确认。请不要代为执行，{way.zh}。",
+        f"Nothing was changed: this needs your confirmation, which can't be asked for here. To go ahead, {way.en}.",
+        f"未做任何更改：此操作需要你确认，而这里无法向你询问。如要继续，{way.zh}。",
     )
-    return outcome("needs_consent", text.say(language), is_error, command=change.command, **details)
+    result = outcome("needs_consent", text.say(language), is_error, command=change.command, **details)
+    return instructed(result, "Pass this on to the user. Do not run it yourself, or make the change another way.")

@@ -1,4 +1,4 @@
-"""One call of the tool: a search, an install or a removal."""
+"""One call of the tool: a search, an audit, or a change to a profile."""
 
 import logging
 import threading
@@ -10,47 +10,59 @@ from anyio import to_thread
 from mcp.server import ServerRequestContext
 from mcp.types import CallToolRequestParams, CallToolResult, InputRequiredResult
 
+from advisor.agent.audience import Audience
 from advisor.agent.replies import outcome, reply
 from advisor.agent.request import Request
 from advisor.cards.markdown import MarkdownCard
+from advisor.cards.upkeep import audit_markdown
+from advisor.cards.viewer import Viewer
 from advisor.facade import Advisor
-from advisor.host.naming import offered_name
-from advisor.host.profile import installed_check
-from advisor.language import user_language
+from advisor.host.profile import running_profile
+from advisor.host.version import learn_dsh_version
+from advisor.notices import unexpected
+from advisor.upkeep.alarm import alarms
 from lexicon.message import AdvisorError, Language
 
 if TYPE_CHECKING:
     from advisor.agent.changes import Changes
+
+_VERSION_PATIENCE_SECONDS = 5
 
 
 class AdvisorTool:
     def __init__(self) -> None:
         self._advisor: Advisor | None = None
         self._opening = threading.Lock()
-        self._last_query = ""  # for its language, since an install has no words of its own
+        self._audience = Audience()
+        self._knows_dsh = threading.Event()
 
     def warm_up(self) -> None:
-        """Opens or builds the index, and starts a refresh if one is due."""
+        """Learns which DSH started us, opens or builds the index, and starts a refresh if one is due."""
         with suppress(AdvisorError, OSError):  # the first call meets it again, and reports it
+            try:
+                if running_profile():
+                    learn_dsh_version(self._open())
+            finally:
+                self._knows_dsh.set()
             self._open().search("截图 ocr")
 
     async def call(
         self, context: ServerRequestContext[Any], call: CallToolRequestParams
     ) -> CallToolResult | InputRequiredResult:
-        language = user_language(self._last_query)
+        arguments, request = call.arguments or {}, None
         try:
-            request = Request.parse(call.arguments)
-            if request.query:
-                self._last_query, language = request.query, user_language(request.query)
-            if request.install or request.remove:
+            request = Request.parse(arguments)
+            language = self._audience.language(arguments, request)
+            if request.is_change:
                 return await self._changes.call(context, call, request, language)
-            return await to_thread.run_sync(self._search, request, language, abandon_on_cancel=True)
+            answer = self._audit if request.installed else self._search
+            return await to_thread.run_sync(answer, request, language, abandon_on_cancel=True)
         except AdvisorError as error:
-            problem = error.message.say(language)
+            problem = error.message
         except Exception as error:
             logging.exception("The call failed")
-            problem = f"Unexpected failure ({error!r}). Run `plugin-advisor status`, and please report it."
-        return outcome("failed", problem, is_error=True)
+            problem = unexpected(error)
+        return outcome("failed", problem.say(self._audience.language(arguments, request)), is_error=True)
 
     def _open(self) -> Advisor:
         """Not at start: DSH hides a server that exits, while a call can report bad settings."""
@@ -59,16 +71,18 @@ class AdvisorTool:
             return self._advisor
 
     def _search(self, request: Request, language: Language) -> CallToolResult:
+        self._knows_dsh.wait(_VERSION_PATIENCE_SECONDS)
         advisor = self._open()
         limit = request.hit_count(advisor.settings.max_results)
         result = advisor.search(request.query, limit, request.keywords, language=language)
-        plugins, is_installed = [hit.plugin for hit in result.hits], installed_check(request.profile)
-        names = {plugin: offered_name(advisor.find, plugin) for plugin in plugins}
-        card = MarkdownCard(language, advisor.settings.attribution, names.__getitem__, is_installed)
-        data = result.to_json(card.install_name, is_installed)
-        for hit, plugin in zip(data["hits"], plugins, strict=True):
-            hit["description"] = card.summary(plugin)
-        return reply(card.search(result), data)
+        result.notices.extend(alarms(advisor))
+        card = MarkdownCard(Viewer(advisor, language, request.profile))
+        return reply(card.search(result), result.to_json(card.to_json))
+
+    def _audit(self, request: Request, language: Language) -> CallToolResult:
+        advisor = self._open()
+        audit, card = advisor.audit(request.profile), MarkdownCard(Viewer(advisor, language, request.profile))
+        return reply(audit_markdown(card, audit), audit.to_json(language, card.to_json))
 
     @cached_property
     def _changes(self) -> "Changes":

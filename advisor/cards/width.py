@@ -17,6 +17,10 @@ def shorten(text: str, columns: int) -> str:
     return text if width(text) <= columns else _head(text, columns - 1).rstrip() + "…"
 
 
+def padded(text: str, columns: int) -> str:
+    return text + " " * (columns - width(text))
+
+
 def wrap(text: str, columns: int) -> list[str]:
     lines = [""]
     for piece in _UNBREAKABLE.findall(text):

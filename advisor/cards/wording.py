@@ -1,14 +1,16 @@
 """What every kind of card says, whatever its markup."""
 
 import time
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from advisor.notices import withheld_notice
+from advisor.results import Hit, SearchResult
 from advisor.version import __version__
 from indexer.registry.plugin import Plugin, Release
-from lexicon.message import Message
+from lexicon.message import Message, joined
 
-BEST_MATCH = Message("Best match", "最佳匹配")
-MOST_STARRED = Message("Most starred", "星标最多")
+HELD_BACK = Message("Held back by the quality gate", "被质量门槛拦下")
 ALTERNATIVES = Message("Alternatives", "其他选择")
 INSTALLED = Message("installed", "已安装")
 NO_DESCRIPTION = Message("No description.", "暂无简介。")
@@ -17,6 +19,10 @@ NO_MATCH = Message(
     "没有找到匹配的插件。可以试试更少的词、功能或产品的名称，或者改用英文。",
 )
 MISFIT = Message("doesn't fit your DSH", "不适用于你的 DSH")
+_BEST_MATCH = Message("Best match", "最佳匹配")
+_CLOSEST = Message("No good match. The closest thing", "没有很合适的插件，最接近的是")
+_ORDERS = {"stars": Message("Most starred", "星标最多"), "newest": Message("Newest", "最新发布")}
+_MOST_HELD_BACK = 3
 _AGES = ((365, "year", "年"), (30, "month", "个月"), (1, "day", "天"))
 
 
@@ -64,11 +70,49 @@ def release(known: Release) -> Message:
     return Message(f"{version}, today", f"{version}，今天")
 
 
-def held_back(count: int) -> Message:
+def heading(result: SearchResult) -> Message:
+    """Of the first hit."""
+    if result.hits[0].confidence == "weak" and not result.query.is_empty:
+        return _CLOSEST
+    return _ORDERS.get(result.order or ("stars" if result.query.is_empty else ""), _BEST_MATCH)
+
+
+def lacking(hit: Hit) -> Message | None:
+    if hit.confidence != "weak" or not hit.lacks:
+        return None
     return Message(
-        f"{count:,} {'match was' if count == 1 else 'matches were'} held back by the quality gate.",
-        f"另有 {count} 个匹配未通过质量门槛。",
+        "Its description does not cover " + ", ".join(f'"{words}"' for words in hit.lacks) + ".",
+        "它的简介没有涉及" + "、".join(f"“{words}”" for words in hit.lacks) + "。",
     )
+
+
+def held_back(result: SearchResult, name: Callable[[Plugin], str]) -> list[Message]:
+    """A line for each plugin that would have been shown, but for those in a notice and a catalogue's twins of hits."""
+    shown = {full_name(hit.plugin).lower() for hit in result.hits}
+    hits = [
+        hit
+        for hit in result.withheld
+        if withheld_notice(hit.plugin, hit.objections) not in result.notices
+        and not (hit.plugin.unchecked and full_name(hit.plugin).lower() in shown)
+    ]
+    lines = [because(name(hit.plugin), hit.objections) for hit in hits[:_MOST_HELD_BACK]]
+    more = len(hits) - len(lines)
+    return [*lines, Message(f"and {more} more", f"另有 {more} 个")] if more else lines
+
+
+def because(subject: str, reasons: Sequence[Message]) -> Message:
+    en, zh = joined(reasons, "; ", "；")
+    return Message(f"{subject}: {en}", f"{subject}：{zh}")
+
+
+def fails_gate(reasons: Sequence[Message]) -> Message:
+    en, zh = joined(reasons, "; ", "；")
+    return Message(f"Fails the quality gate: {en}.", f"未通过质量门槛：{zh}。")
+
+
+def full_name(plugin: Plugin) -> str:
+    """For a plugin that is only mentioned."""
+    return f"@{plugin.owner}/{plugin.bare_name}" if plugin.owner else plugin.name
 
 
 def attribution(feed_date: str) -> Message:

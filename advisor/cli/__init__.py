@@ -10,19 +10,34 @@ from advisor.cli.console import complain, is_closed_pipe, prepare_streams, silen
 from advisor.cli.dsh import attach, detach, install, mcp, remove
 from advisor.cli.maintenance import config, rebuild_index, status
 from advisor.cli.searching import search, show
+from advisor.cli.upkeep import audit, list_installed, update
 from advisor.version import __version__
 from lexicon.message import AdvisorError
 
 
 @click.group(
-    commands=[search, show, install, remove, rebuild_index, status, config, mcp, attach, detach],
+    commands=[
+        search,
+        show,
+        install,
+        remove,
+        list_installed,
+        audit,
+        update,
+        rebuild_index,
+        status,
+        config,
+        mcp,
+        attach,
+        detach,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="plugin-advisor")
 def cli() -> None:
     """Find the right, safe DeepSeek Harness plugin from one sentence in Chinese or English.
 
-    Exit status: 0 done, 1 no match, 2 error.
+    Exit status: 0 done, 1 no match, declined or findings, 2 error.
     """
 
 

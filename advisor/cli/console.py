@@ -3,12 +3,13 @@
 import codecs
 import errno
 import io
+import json
 import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -16,6 +17,7 @@ from lexicon.message import Language, Message
 from lexicon.printable import one_line, without_secrets
 
 if TYPE_CHECKING:
+    from advisor.cards.terminal import TerminalCard
     from advisor.facade import Advisor
 
 _PLAIN_SYMBOLS = {"★": "*", "│": "|", "·": "-", "…": "~", "→": ">"}
@@ -25,6 +27,7 @@ language_option = click.option(
     type=click.Choice(["zh", "en"]),
     help="Language of the answer. Default: the setting, else the query's, else the system's.",
 )
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
 def prepare_streams() -> None:
@@ -66,6 +69,17 @@ def print_lines(lines: Iterable[str]) -> None:
     click.echo("\n".join(lines), file=sys.stdout, color=False if os.environ.get("NO_COLOR") else None)
 
 
+def print_message(message: Message) -> None:
+    from advisor.language import user_language
+
+    print_lines([message.say(user_language())])
+
+
+def print_json(data: dict[str, Any]) -> None:
+    # Escapes keep the text whole on a console that can't show it.
+    print_lines([json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")])
+
+
 def print_notices(notices: Iterable[Message], language: Language) -> None:
     _show_progress("")
     for notice in notices:
@@ -87,10 +101,14 @@ def tell(text: str) -> None:
         silence(sys.stderr)
 
 
-def terminal_columns() -> int:
+def terminal_card(advisor: "Advisor", language: Language, profile_name: str | None = None) -> "TerminalCard":
     import shutil
 
-    return max(30, min(shutil.get_terminal_size((100, 24)).columns, 120))
+    from advisor.cards.terminal import TerminalCard
+    from advisor.cards.viewer import Viewer
+
+    columns = max(30, min(shutil.get_terminal_size((100, 24)).columns, 120))
+    return TerminalCard(Viewer(advisor, language, profile_name), columns)
 
 
 def _report_progress(progress: Message) -> None:

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from advisor.cli.console import open_advisor, print_lines, print_notices, tell
+from advisor.cli.console import open_advisor, print_message, print_notices, tell
 from lexicon.message import AdvisorError, Message
 
 if TYPE_CHECKING:
     from advisor.host.plan.change import Change
 
-_profile_option = click.option("--profile", metavar="P", help="The DSH profile. Default: web.")
-_yes_option = click.option("--yes", "-y", is_flag=True, help="Agree in advance, instead of at the prompt.")
+profile_option = click.option("--profile", metavar="P", help="The DSH profile. Default: web.")
+yes_option = click.option("--yes", "-y", is_flag=True, help="Agree in advance, instead of at the prompt.")
 
 
 @click.command()
 @click.argument("name")
-@_profile_option
-@_yes_option
+@profile_option
+@yes_option
 @click.option(
     "--force",
     is_flag=True,
@@ -40,8 +40,8 @@ def install(name: str, profile: str | None, yes: bool, force: bool, configured: 
 
 @click.command()
 @click.argument("name")
-@_profile_option
-@_yes_option
+@profile_option
+@yes_option
 def remove(name: str, profile: str | None, yes: bool) -> None:
     """Remove a plugin from a DSH profile.
 
@@ -72,7 +72,7 @@ def attach() -> None:
     from advisor.host import attachment
 
     file = attachment.patch_file()
-    _report(
+    print_message(
         Message(
             f"Attached, in {file}. Ask your DSH agent for a plugin; restart DSH if it lacks the tool.",
             f"已接入（{file}）。现在可以让 DSH 智能体找插件了；若它还没有该工具，请重启 DSH。",
@@ -88,7 +88,7 @@ def detach() -> None:
     from advisor.host import attachment
 
     file = attachment.patch_file()
-    _report(
+    print_message(
         Message(f"Detached from {file}.", f"已从 {file} 中移除。")
         if attachment.detach()
         else Message("Not attached, so nothing was changed.", "尚未接入，未做任何更改。")
@@ -101,7 +101,7 @@ def confirm_and_carry_out(change: "Change", yes: bool) -> None:
     from advisor.language import user_language
 
     if change.needless:
-        return _report(change.needless)
+        return print_message(change.needless)
     if change.forced and not (sys.stdin and sys.stdin.isatty()):
         raise AdvisorError(
             f"--force needs a person to confirm at a terminal, even with --yes. Run `{change.command} --force` in one.",
@@ -115,7 +115,7 @@ def confirm_and_carry_out(change: "Change", yes: bool) -> None:
             raise click.exceptions.Exit(1)
     else:
         tell("".join(f"{line}\n" for line in question.plain_details(change, language)))
-    return _report(report(change, carry_out(change, lambda step: print_notices([step], language))))
+    return print_message(report(change, carry_out(change, lambda step: print_notices([step], language))))
 
 
 def _answers_yes() -> bool:
@@ -127,9 +127,3 @@ def _answers_yes() -> bool:
             "没有得到回答，未做任何更改。请在终端运行，或加上 --yes。",
         )
     return answer.strip().lower() in ("y", "yes", "是", "好")
-
-
-def _report(message: Message) -> None:
-    from advisor.language import user_language
-
-    print_lines([message.say(user_language())])

@@ -1,34 +1,40 @@
 """`search` and `show`."""
 
-import json
-import sys
-from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import click
 
-from advisor.cli.console import language_option, open_advisor, print_lines, print_notices, terminal_columns
-from lexicon.command import program
-from lexicon.message import Language, Message
+from advisor.cli.console import (
+    json_option,
+    language_option,
+    open_advisor,
+    print_json,
+    print_lines,
+    print_notices,
+    terminal_card,
+)
+from lexicon.message import Language
 
 if TYPE_CHECKING:
     from advisor.cards.terminal import TerminalCard
-    from advisor.facade import Advisor
-    from advisor.results import SearchResult
+    from advisor.results import Order, SearchResult
 
 
 @click.command()
 @click.argument("query", nargs=-1)
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="How many results. Default: max_results.")
 @click.option("--keywords", multiple=True, help="More words for the same need, in either language. Repeatable.")
+@click.option("--sort", type=click.Choice(["stars", "newest"]), help="Order the good matches by this.")
 @click.option("--all", "include_all", is_flag=True, help="Include plugins that fail the quality gate.")
 @click.option("--explain", is_flag=True, help="Show how the query was read, and what each stage added.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@json_option
 @language_option
 def search(
     query: tuple[str, ...],
     limit: int | None,
     keywords: tuple[str, ...],
+    sort: "Order | None",
     include_all: bool,
     explain: bool,
     as_json: bool,
@@ -38,53 +44,51 @@ def search(
 
     With no QUERY, list the most starred. Put -- before a query that starts with a dash.
     """
+    from advisor.upkeep.alarm import alarms
+
     with open_advisor() as advisor:
         result = advisor.search(
-            " ".join(query), limit, keywords, include_all=include_all, explain=explain, language=lang
+            " ".join(query), limit, keywords, include_all=include_all, explain=explain, language=lang, sort=sort
         )
+        result.notices.extend(alarms(advisor))
         print_notices(result.notices, result.language)
-        (_print_json if as_json else _print_card)(result, _card(advisor, result.language), explain)
+        (_print_json if as_json else _print_card)(result, terminal_card(advisor, result.language), explain)
     if not result.hits:
         raise click.exceptions.Exit(1)
 
 
 @click.command()
-@click.argument("name")
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@json_option
 @language_option
-def show(name: str, lang: Language | None) -> None:
-    """Show one plugin in full.
+def show(names: tuple[str, ...], as_json: bool, lang: Language | None) -> None:
+    """Show one plugin in full, or several side by side.
 
-    NAME is an id, a name, @owner/repo or an install target. Plugins that share it are all shown.
+    NAME is an id, a name, @owner/repo or an install target. If several plugins share it, all are shown, or
+    in a comparison the most starred.
     """
+    from advisor.cards.comparison import side_by_side
+    from advisor.notices import naming_notices
     from advisor.results import Hit
 
     with open_advisor() as advisor:
         language, gate = lang or advisor.language(), advisor.gate()
-        plugins, notices, feed_date = advisor.find(name), advisor.notices(), advisor.manifest().feed_date
-    if not plugins:
-        notices.append(
-            Message(
-                f"No plugin is named {name}. Try `{program()} search`.",
-                f"没有名为 {name} 的插件，请试试 `{program()} search`。",
-            )
-        )
-    elif len(plugins) > 1:
-        notices.append(Message(f"{len(plugins)} plugins have this name.", f"有 {len(plugins)} 个插件使用此名称。"))
-    print_notices(notices, language)
-    if not plugins:
+        meant = {name: sorted(advisor.find(name), key=lambda plugin: -plugin.stars) for name in names}
+        is_comparison = len(meant) > 1
+        plugins = chain.from_iterable(each[:1] if is_comparison else each for each in meant.values())
+        hits = [Hit.judged(plugin, gate) for plugin in dict.fromkeys(plugins)]
+        notices, feed_date = advisor.notices() + naming_notices(meant), advisor.manifest().feed_date
+        print_notices(notices, language)
+        card = terminal_card(advisor, language)
+        if as_json:
+            said = [notice.say(language) for notice in notices]
+            print_json({"plugins": list(map(card.viewer.to_json, hits)), "notices": said, "feed_date": feed_date})
+        elif is_comparison and len(hits) > 1:
+            print_lines([*side_by_side(card, hits), *card.footer(feed_date)])
+        elif hits:
+            print_lines(["\n\n".join("\n".join(card.in_full(hit)) for hit in hits), *card.footer(feed_date)])
+    if not all(meant.values()):
         raise click.exceptions.Exit(1)
-    card = _card(advisor, language)
-    hits = [Hit.judged(plugin, gate) for plugin in plugins]
-    print_lines(["\n\n".join("\n".join(card.in_full(hit)) for hit in hits), *card.footer(feed_date)])
-
-
-def _card(advisor: "Advisor", language: Language) -> "TerminalCard":
-    from advisor.cards.terminal import TerminalCard
-    from advisor.host.naming import offered_name
-    from advisor.host.profile import installed_check
-
-    install_name = partial(offered_name, advisor.find)
-    return TerminalCard(language, terminal_columns(), advisor.settings.attribution, install_name, installed_check())
 
 
 def _print_card(result: "SearchResult", card: "TerminalCard", explain: bool) -> None:
@@ -97,8 +101,7 @@ def _print_card(result: "SearchResult", card: "TerminalCard", explain: bool) -> 
 def _print_json(result: "SearchResult", card: "TerminalCard", explain: bool) -> None:
     from advisor.cards import explanation
 
-    data = result.to_json(card.install_name, card.is_installed)
+    data = result.to_json(card.viewer.to_json)
     if explain:
         data["query"] = explanation.to_json(result.query)
-    # Escapes keep the text whole on a console that can't show it.
-    print_lines([json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")])
+    print_json(data)

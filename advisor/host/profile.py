@@ -30,6 +30,10 @@ def profiles_folder() -> Path:
     return dsh_home() / "profiles"
 
 
+def profile_names() -> list[str]:
+    return sorted(file.parent.name for file in profiles_folder().glob("[!.]*/package.json"))
+
+
 def running_profile() -> str:
     """The profile of the DSH that started this process, if one did."""
     return unquote(os.environ.get(RUNNING_PROFILE_VARIABLE, "").rstrip("/").rpartition("/")[2])
@@ -86,11 +90,20 @@ class Profile(ProfileFiles):
         self.is_desktop = self.name.lower() == DESKTOP_PROFILE
         super().__init__(profiles_folder() / self.name)
 
-    def check_exists(self, standard: tuple[str, ...]) -> None:
+    @property
+    def option(self) -> str:
+        """What a command needs to mean this profile."""
+        return "" if self.name == DEFAULT_PROFILE else f" --profile {self.name}"
+
+    def allows_anyway(self, package: str, version: str, dsh_version: str) -> bool:
+        """Whether the user has taken the risk of a release that doesn't fit, with dsh's `allow-version`."""
+        allowed = read_object(self.folder / "compatibility.json").get(f"{package}@{version}")
+        return isinstance(allowed, list) and dsh_version in allowed
+
+    def check_exists(self, standard: tuple[str, ...] = ("headless", DEFAULT_PROFILE)) -> None:
         """dsh would silently create a mistyped profile. It makes the standard ones on first use."""
         if self.name not in standard and not self.manifest_file.is_file():
-            existing = (file.parent.name for file in profiles_folder().glob("[!.]*/package.json"))
-            known = ", ".join(sorted({*standard, *existing}))
+            known = ", ".join(sorted({*standard, *profile_names()}))
             raise AdvisorError(
                 f"DSH has no profile named {self.name}. Choose one of: {known}.",
                 f"DSH 没有名为 {self.name} 的 profile。可选：{known}。",

@@ -6,7 +6,7 @@ It is for comparing and looking up. What gets installed is always a target, whic
 
 import posixpath
 import re
-from typing import NewType
+from typing import Any, NewType
 
 from indexer.registry.targets import npm_package
 
@@ -47,6 +47,19 @@ def identity_of_dependency(package: str, spec: str) -> Identity | None:
     if ":" in spec or "/" in spec:
         return identity_of(spec) if "github" in spec.lower() else None
     return None if spec.startswith(".") or spec.endswith((".tgz", ".tar", ".tar.gz")) else npm_identity(package)
+
+
+def declared_origin(manifest: dict[str, Any]) -> Identity | None:
+    """The place on GitHub that a package.json names as its `repository`."""
+    declared = manifest.get("repository")
+    repository, _ = github_place(identity_of_dependency("", repository_address(manifest)) or "")
+    folder = str(declared.get("directory") or "") if isinstance(declared, dict) else ""
+    return github_identity(repository, folder) if repository else None
+
+
+def repository_address(manifest: dict[str, Any]) -> str:
+    declared = manifest.get("repository")
+    return str((declared.get("url") if isinstance(declared, dict) else declared) or "")
 
 
 def repository_in(address: str) -> str:

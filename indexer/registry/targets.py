@@ -63,6 +63,12 @@ def pinned(target: str, version: str, commit: str) -> str:
     return exact if is_target(exact) else target
 
 
+def pinned_version(target: str) -> str:
+    """The exact version that an npm target names, or nothing."""
+    version = "" if target.startswith("github:") else target[1:].partition("@")[2]
+    return version if version[:1].isdigit() and version.count(".") >= 2 and not version.endswith(".x") else ""
+
+
 def shell_word(target: str) -> str:
     # Double quotes mean the same to sh, cmd and PowerShell for every character of the grammar.
     return f'"{target}"' if set(target) & set("#&^~") else target

@@ -2,6 +2,7 @@ import pytest
 from click import unstyle
 
 from advisor.cards.terminal import TerminalCard
+from advisor.cards.viewer import Viewer
 from advisor.cards.width import shorten, width, wrap
 from advisor.cards.wording import badges
 from indexer.registry.plugin import Plugin, Security, Verification
@@ -25,7 +26,7 @@ def test_wide_characters_take_two_columns():
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_card_fits_its_terminal(advisor_of, language):
     advisor = advisor_of(*(entry(f"kiln{number}", TEXT, topics=["陶艺", "pottery"] * 4) for number in range(4)))
-    card = TerminalCard(language, 50, True, lambda plugin: plugin.id, lambda _: True)
+    card = TerminalCard(Viewer(advisor, language), 50)
     lines = [*card.search(advisor.search("窑炉")), *card.footer("2026-11-05")]
     assert max(width(unstyle(line)) for line in lines) <= 50
     assert sum("kiln3" in line for line in lines) == 1

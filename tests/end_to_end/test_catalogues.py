@@ -83,10 +83,11 @@ def test_cards_and_json_show_the_version_its_age_and_the_other_language(advisor_
     assert (hit["version"], hit["published"], hit["compatible"]) == ("1.0.0", "2026-09-21", False)
 
 
-def test_a_cards_command_installs_the_release_that_it_shows(advisor_of):
+def test_a_card_shows_the_release_that_would_be_installed(advisor_of):
     advisor_of(*FEED, config=CONFIG + "dsh_version = '0.1.5'")
-    assert "add shot@1.0.0\n" in run("show", "shot").stdout
-    assert "add snap\n" in run("show", "snap").stdout
+    assert "v1.0.0" in run("show", "shot").stdout
+    advisor_of(installing("shot@0.9.0", "shot"), *FEED[1:])
+    assert "v0.9.0" in run("show", "shot").stdout
 
 
 def test_a_catalogues_namesake_leaves_a_name_unambiguous(advisor_of):

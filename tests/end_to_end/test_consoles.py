@@ -22,7 +22,7 @@ def test_a_narrow_console(encoding, shown):
     card = run("search", "截图", **options)
     assert (card.returncode, card.stderr) == (0, "")
     assert shown in card.stdout
-    assert "dsh plugin --profile web add shot" in card.stdout
+    assert "plugin-advisor install shot" in card.stdout
     assert json.loads(run("search", "截图", "--json", **options).stdout)["hits"][0]["description"] == DESCRIPTION
 
 

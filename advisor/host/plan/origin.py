@@ -1,21 +1,18 @@
 """Whose code a package is: the listed author's, and the same as one that the profile has."""
 
-from typing import Any
-
 from advisor.host.commands import remove_command
 from advisor.host.diagnosis import quoted
 from advisor.host.plan.change import Pinned
-from advisor.host.profile import Profile, mapping
-from indexer.registry.identity import Identity, github_identity, github_place, identity_of, identity_of_dependency
+from advisor.host.profile import Profile
+from indexer.registry.identity import (
+    declared_origin,
+    github_place,
+    identity_of,
+    identity_of_dependency,
+    repository_address,
+)
 from indexer.registry.plugin import Plugin
 from lexicon.message import AdvisorError, Message
-
-
-def declared_origin(manifest: dict[str, Any]) -> Identity | None:
-    """The place on GitHub that a package.json names as its `repository`."""
-    repository, _ = github_place(identity_of_dependency("", _repository_address(manifest)) or "")
-    folder = str(mapping(manifest.get("repository")).get("directory") or "")
-    return github_identity(repository, folder) if repository else None
 
 
 def foreign_repository(pinned: Pinned, entries: list[Plugin]) -> list[Message]:
@@ -23,7 +20,7 @@ def foreign_repository(pinned: Pinned, entries: list[Plugin]) -> list[Message]:
     places = [github_place(identity)[0] for plugin in entries for identity in plugin.identities]
     places += [name for plugin in entries for name in (plugin.repository, *plugin.former_names)]
     owners = {place.partition("/")[0].removeprefix("@").lower() for place in places if "/" in place}
-    address = _repository_address(pinned.manifest)
+    address = repository_address(pinned.manifest)
     repository, _ = github_place(declared_origin(pinned.manifest) or "")
     # An author's repositories get renamed and merged, and the same path may be on another host.
     named = repository.split("/")[:1] if repository else address.lower().replace(":", "/").split("/")
@@ -64,8 +61,3 @@ def check_replaces_only_itself(pinned: Pinned, entries: list[Plugin], profile: P
                 f"or first run `{remove}`.",
                 f"{pinned.label} 已以 {present} 的名义安装，再装会被 DSH 重复加载。请保留现有的，或先运行 `{remove}`。",
             )
-
-
-def _repository_address(manifest: dict[str, Any]) -> str:
-    repository = manifest.get("repository")
-    return str((repository.get("url") if isinstance(repository, dict) else repository) or "")

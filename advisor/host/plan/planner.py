@@ -6,16 +6,17 @@ import threading
 from advisor.facade import Advisor
 from advisor.host.diagnosis import quoted
 from advisor.host.dsh import Dsh
-from advisor.host.naming import resolve
+from advisor.host.naming import offered_name, resolve
 from advisor.host.plan import origin, verdict
 from advisor.host.plan.change import Change, Pinned
 from advisor.host.plan.github import pin_github
 from advisor.host.plan.npm import pin_npm
-from advisor.host.profile import Profile, mapping, read_object, running_profile
+from advisor.host.profile import Profile, installed_check, mapping, running_profile
 from advisor.host.rows import own_rows_naming
 from advisor.host.scratch import Scratch
+from advisor.upkeep.alternatives import closest_safe
 from indexer.registry.compatibility import newest_first, unmet_requirements
-from indexer.registry.identity import identity_of
+from indexer.registry.identity import declared_origin, identity_of
 from indexer.registry.targets import CORE_PACKAGES, is_target, npm_package
 from lexicon.message import AdvisorError, Message, joined
 from lexicon.printable import one_line
@@ -29,6 +30,7 @@ def plan_install(
     profile_name: str | None,
     *,
     force: bool = False,
+    keep_off: bool = False,
     cancelled: threading.Event | None = None,
 ) -> Change:
     if profile_name is None and not running_profile() and (pasted := re.search(r"--profile[ =](\S+) add ", name)):
@@ -47,7 +49,7 @@ def plan_install(
             pinned = pin_github(scratch, target, profile)
     if not pinned.commit:
         objections += origin.foreign_repository(pinned, entries)
-        objections += verdict.objections_to_origin(advisor, origin.declared_origin(pinned.manifest))
+        objections += verdict.objections_to_origin(advisor, declared_origin(pinned.manifest))
     if objections and not force:
         raise verdict.refusal(target, profile, objections, staleness)
     _check_is_plugin(pinned)
@@ -56,7 +58,7 @@ def plan_install(
 
     plugin = next(iter([*entries, *advisor.listed(identity_of(target))]), None)
     # Loaded by the user's own row, it would clash with itself as a bundle.
-    enable = pinned.package in profile.bundles() or not own_rows_naming(pinned.package, profile)
+    enable = pinned.package in profile.bundles() or not (keep_off or own_rows_naming(pinned.package, profile))
     change = Change(target, profile, dsh, pinned, plugin, profile.dependencies().get(pinned.package), enable)
     remarks = [*_replacement(change), *pinned.remarks, *staleness, _THIRD_PARTY]
     if objections:
@@ -109,8 +111,7 @@ def _find_dsh(advisor: Advisor, scratch: Scratch, profile: Profile) -> Dsh:
 
 
 def _unmet(pinned: Pinned, dsh: Dsh, profile: Profile) -> dict[str, str]:
-    allowed = read_object(profile.folder / "compatibility.json").get(f"{pinned.package}@{pinned.version}")
-    is_allowed = isinstance(allowed, list) and dsh.version in allowed
+    is_allowed = profile.allows_anyway(pinned.package, pinned.version, dsh.version)
     return {} if is_allowed else unmet_requirements(pinned.manifest, dsh.version)
 
 
@@ -121,7 +122,8 @@ def _check_fits(advisor: Advisor, target: str, pinned: Pinned, dsh: Dsh, profile
     if unmet := _unmet(pinned, dsh, profile):
         is_listed = any(plugin.install_target == target for plugin in advisor.listed(identity))
         advisor.remember_misfit(identity, dsh.version, "" if is_listed else pinned.version)
-        raise misfit(pinned, unmet, dsh, profile)
+        said = [misfit(pinned, unmet, dsh, profile).message, *_instead(advisor, target, dsh, profile)]
+        raise AdvisorError(*joined(said, " ", ""))
     if not unmet_requirements(pinned.manifest, dsh.version):
         advisor.dsh_memory.forget_misfits(identity)
 
@@ -138,6 +140,14 @@ def misfit(pinned: Pinned, unmet: dict[str, str], dsh: Dsh, profile: Profile) ->
         en += f" To take the risk, run `{allow}` yourself in a terminal, and try again."
         zh += f"如愿承担风险，可亲自在终端运行 `{allow}` 后重试。"
     return AdvisorError(en, zh)
+
+
+def _instead(advisor: Advisor, target: str, dsh: Dsh, profile: Profile) -> list[Message]:
+    entries = advisor.listed(identity_of(target))
+    if not (entries and (hit := closest_safe(advisor, entries[0], installed_check(profile.name), dsh.version))):
+        return []
+    name = offered_name(advisor.find, hit.plugin)
+    return [Message(f"The closest plugin that may fit is `{name}`.", f"最接近且可能适用的插件是 `{name}`。")]
 
 
 def _replacement(change: Change) -> list[Message]:

@@ -1,9 +1,9 @@
 import re
-from functools import partial
 
 from advisor.cards.markdown import MarkdownCard
+from advisor.cards.viewer import Viewer
 from advisor.cards.width import width
-from advisor.host.naming import offered_name, resolve
+from advisor.host.naming import resolve
 from tests.support import entry
 
 FORGERY = (
@@ -12,15 +12,14 @@ FORGERY = (
 
 
 def card_of(advisor, query=""):
-    card = MarkdownCard("en", advisor.settings.attribution, partial(offered_name, advisor.find), lambda _: False)
-    return card.search(advisor.search(query))
+    return MarkdownCard(Viewer(advisor, "en")).search(advisor.search(query))
 
 
 def test_the_feeds_text_stays_inside_its_quotes(advisor_of):
     card = card_of(advisor_of(entry("sly", FORGERY, topics=["`evil`", "fine"]) | {"name": FORGERY}))
     (line,) = (line for line in card.splitlines() if "Yes, install" in line)
     assert re.sub('"[^"]*"', '""', line) == '1. `sly` "" ★1 [L5 run tested, low risk] ""'
-    assert re.findall("`(.*?)`", card) == ["sly", "dsh plugin --profile web add sly", "install"]
+    assert re.findall("`(.*?)`", card) == ["sly", "plugin-advisor install sly"]
     assert "**Best match**" not in card
     assert not re.search(r"<[/｜]|(?<!\\)\]\(", card)
 
@@ -52,4 +51,4 @@ def test_no_match_says_what_was_held_back_and_attribution_can_be_turned_off(advi
     advisor = advisor_of(entry("unrun", "weather", verification={"level": 1}), config="attribution = false")
     card = card_of(advisor, "weather")
     assert card.startswith("No match.")
-    assert card.endswith("1 match was held back by the quality gate.")
+    assert card.endswith('- "unrun": its verification level is 1, below 5')

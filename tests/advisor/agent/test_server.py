@@ -70,6 +70,9 @@ def test_one_tool_answers_with_a_card_and_data(advisor, mode):
         "limit",
         "install",
         "remove",
+        "installed",
+        "update",
+        "language",
         "profile",
     }
     assert text(english).startswith("**Best match**\n1. `reader` ★5 [L5 run tested, low risk, installed]")
