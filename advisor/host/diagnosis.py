@@ -67,7 +67,7 @@ _SIGNS = {
         "pnpm 无法写入 {folder} 或它自己的存储目录。请检查权限，或关闭 DSH 后重试。",
     ),
     "spawn git ENOENT": NEEDS_GIT,
-    "git ls-remote|ERR_PNPM_GIT_|Could not resolve .* to a commit": GIT_FAILED,
+    "git (?:ls-remote|clone|fetch)|ERR_PNPM_GIT_|Could not resolve .* to a commit": GIT_FAILED,
     # pnpm 12 has one code for a missing package and for a registry that is down.
     rf"(?s)ERR_PNPM_FETCH_404|\bE404\b|ADD_RESOLVE_LATEST(?!.*(?:{_NETWORK}))": Message(
         "{target}, or a package that it needs, was not found: {excerpt}. It may be unpublished, or missing from your "
@@ -135,7 +135,8 @@ def _earlier_fault(output: str, profile: Profile, package: str) -> AdvisorError 
 def excerpt(output: str) -> str:
     """The most telling line, short and in quotes, since a package can write what it likes there."""
     lines = [line for line in output.splitlines() if line.strip()] or ["no output"]
-    telling = next((line for line in lines if re.match(_ERROR_LINE, line)), lines[-1])
+    errors = [line for line in lines if re.match(_ERROR_LINE, line)] or lines[-1:]
+    telling = next((line for line in errors if line.startswith("fatal:")), errors[0])  # git's word, inside pnpm's
     return quoted(telling)
 
 

@@ -134,6 +134,7 @@ def test_remove_takes_only_an_installed_packages_name(advisor):
     ("output", "cause"),
     [
         ("Error: ERR_PNPM_PACKAGE_MANAGER_ADD_RESOLVE_LATEST", "was not found"),
+        ("[ERROR] Command failed: git clone x\nfatal: early EOF", 'git could not fetch ocr@1.0.0: "fatal: early EOF"'),
         ("ENOSPC: no space left on device", "disk is full"),
         ('one\n ERR_NEW \x1b[31m"odd" {x}\nlast', "status 1: \"ERR_NEW 'odd' {x}\""),
     ],
