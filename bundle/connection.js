@@ -1,4 +1,4 @@
-// Running the server and the consent gate, in place of any rows that `attach` wrote.
+// Running the server and the consent script, in place of any rows that `attach` wrote.
 import { fileURLToPath } from 'node:url'
 import * as gate from '../advisor/host/gate.mjs'
 

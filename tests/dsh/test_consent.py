@@ -105,7 +105,7 @@ def test_what_the_first_release_attached_still_asks_and_installs(dsh):
         assert "Installed demo-ocr" in agree(dsh, page, install="demo-ocr")
 
 
-def test_in_desktop_the_plugin_manager_applies_what_was_agreed_and_rehearsed(dsh, offer):
+def test_in_desktop_the_plugin_manager_applies_what_was_agreed_and_rehearsed(dsh, offer, tmp_path):
     """Desktop itself can't be run here. `dsh web` has the same manager, and its profile stands in under that name."""
     patch = dsh.home / "cordis.patch.yml"
     patch.write_text(patch.read_text().replace("ctx.baseUrl", "'file:///profiles/desktop/'"))
@@ -125,6 +125,13 @@ def test_in_desktop_the_plugin_manager_applies_what_was_agreed_and_rehearsed(dsh
 
         dsh.registry.publish(bundle("demo-ocr", "1.1.0"))
         assert "Installed demo-ocr@1.1.0" in agree(dsh, page, install="demo-ocr")
-        assert Profile("web").dependencies() == {"demo-ocr": "1.1.0"}
+
+        dsh.registry.publish(bundle("demo-ocr", "1.2.0", top=f"writeFileSync('{tmp_path}/rehearsing', '')"))
+        page.have_agent_call(install="demo-ocr")
+        page.answer(page.next_question(), "Yes, install")
+        wait_until((tmp_path / "rehearsing").exists)
+        dsh.registry.publish(bundle("demo-ocr", "1.2.0", engines={"dsh": "7"}))  # so that the manager rejects it
+        assert "could not install demo-ocr" in dsh.tool_result()
+        assert Profile("web").installed() == {"demo-ocr": "1.1.0"}
         assert "Removed demo-ocr" in agree(dsh, page, remove="demo-ocr")
         assert Profile("web").dependencies() == {}
