@@ -120,7 +120,7 @@ def words_and_breaks(text: str) -> list[str]:
     return _WORD_OR_BREAK.findall(fold(text))
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=30_000)
 def stem(word: str) -> str:
     word = word.lower()[:_LONGEST_WORD].removesuffix("'s").replace("'", "")
     for whole in (word, word.removesuffix("s")):
@@ -146,7 +146,7 @@ def parts(word: str) -> list[str]:
     return [] if found == [word] else [part for part in found if len(part) > 1]
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=30_000)
 def key_piece(word: str) -> str:
     """A word's share of a key. Stems end in a space, so that a prefix of a key never ends within one."""
     if is_cjk(word):

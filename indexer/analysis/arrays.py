@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 Numbers = NDArray[Any]
 
+BLOCK = 100_000  # words or entries worked on at once, so that the arrays stay small and in the processor's cache
+
 
 def numbering(first: Iterable[str] = ()) -> dict[str, int]:
     """Looking up a new key gives it the next number."""
@@ -22,20 +24,30 @@ class Lists(NamedTuple):
     starts: Numbers  # of each list among the values, and the end of the last
     values: Numbers
 
-    @classmethod
-    def of(cls, lists: Iterable[Iterable[int]]) -> "Lists":
-        starts, values = [0], array("i")
-        for each in lists:
-            values.extend(each)
-            starts.append(len(values))
-        return cls(np.array(starts), np.asarray(values))
-
     def take(self, rows: Numbers) -> tuple[Numbers, Numbers]:
         """The values of these lists in turn, and for each value which of the `rows` it came from."""
         firsts = self.starts[rows]
         sizes = self.starts[rows + 1] - firsts
         owners = np.repeat(np.arange(len(rows)), sizes)
         return self.values[np.arange(len(owners)) + (firsts - starts_of(sizes)[:-1])[owners]], owners
+
+
+class Lister:
+    """Gathers lists of words, as their numbers."""
+
+    def __init__(self, numbers: dict[str, int]) -> None:
+        self._number_of, self._starts, self._values = numbers.__getitem__, array("q", [0]), array("i")
+
+    def add(self, words: Iterable[str]) -> None:
+        self._values.fromlist([*map(self._number_of, words)])
+        self._starts.append(len(self._values))
+
+    def lists(self) -> Lists:
+        return Lists(np.asarray(self._starts), np.asarray(self._values))
+
+
+def spans(count: int) -> list[slice]:
+    return [slice(start, start + BLOCK) for start in range(0, count, BLOCK)]
 
 
 def starts_of(sizes: Numbers) -> Numbers:

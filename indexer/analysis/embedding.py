@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import changes, starts_of
+from indexer.analysis.arrays import Lists, changes, spans
 from indexer.analysis.frequencies import USUAL_FIELD_WEIGHTS
 from indexer.analysis.matrix import TermMatrix, frequencies
 from lexicon.vectors import DIMENSIONS, LENGTH, ZERO, TermVectors, term_share
@@ -15,32 +15,47 @@ _BLOCK = 4096  # entries summed at once
 
 def strengths(matrix: TermMatrix) -> NDArray[np.float32]:
     """How much each entry of the matrix adds of its term's vector."""
-    usual = frequencies(matrix.codes, USUAL_FIELD_WEIGHTS)
-    shares = np.repeat(np.array(list(map(term_share, matrix.terms)), np.float32), np.diff(matrix.starts))
-    return shares * 2 * usual / (usual + 1)
+    return _strengths(matrix.codes, np.repeat(_shares(matrix), np.diff(matrix.starts)))
 
 
 def embed(matrix: TermMatrix, vectors: TermVectors) -> NDArray[np.uint8]:
     """A row for each document, of LENGTH around ZERO."""
     table = (np.frombuffer(vectors.rows, np.uint8).reshape(-1, DIMENSIONS) - np.int16(ZERO)).astype(np.int8)
-    numbers = np.repeat(
-        np.array([vectors.numbers.get(term, -1) for term in matrix.terms], np.int32), np.diff(matrix.starts)
-    )
-    weights = strengths(matrix)
-    weights *= np.asarray(vectors.scales)[numbers]
-    entries = np.flatnonzero(numbers >= 0)
-    sizes = np.bincount(matrix.documents[entries], minlength=len(matrix.lengths))
-    entries |= np.left_shift(matrix.documents[entries], 32, dtype=np.int64)
-    entries.sort()
-    starts, rows = starts_of(sizes), np.empty((len(sizes), DIMENSIONS), np.uint8)
+    numbers = np.array([vectors.numbers.get(term, -1) for term in matrix.terms], np.intp)
+    shares = _shares(matrix) * np.asarray(vectors.scales)[numbers] * (numbers >= 0)
+    term_of_entry = np.repeat(np.arange(len(numbers), dtype=np.int32), np.diff(matrix.starts))
+    starts, entries = _by_document(matrix)
+    sizes, rows = np.diff(starts), np.empty((len(matrix.lengths), DIMENSIONS), np.uint8)
     for documents in _equal_sized(sizes):
-        places = entries[starts[documents, None] + np.arange(sizes[documents[0]])] & 0xFFFF_FFFF
+        places = entries[starts[documents, None] + np.arange(sizes[documents[0]])]
+        terms = term_of_entry[places]
+        weights = _strengths(matrix.codes[places], shares[terms])
         # In doubles these sums are all but exact, so a row depends neither on its block nor on the machine.
-        sums = np.einsum("dt,dtv->dv", weights[places].astype(float), table.take(numbers[places], axis=0).astype(float))
+        sums = np.einsum("dt,dtv->dv", weights.astype(float), table.take(numbers[terms], axis=0).astype(float))
         sums[~sums.any(axis=1)] = 1  # any direction is far from every query, where no direction would be near to all
         sums *= LENGTH / np.linalg.norm(sums, axis=1, keepdims=True)
         rows[documents] = np.clip(np.rint(sums + ZERO), 1, 255)
     return rows
+
+
+def _shares(matrix: TermMatrix) -> NDArray[np.float32]:
+    return np.array(list(map(term_share, matrix.terms)), np.float32)
+
+
+def _strengths(codes: NDArray[np.uint32], shares: NDArray[np.float32]) -> NDArray[np.float32]:
+    usual = frequencies(codes, USUAL_FIELD_WEIGHTS)
+    return shares * 2 * usual / (usual + 1)
+
+
+def _by_document(matrix: TermMatrix) -> Lists:
+    """The places of each document's entries."""
+    keys = np.arange(len(matrix.documents), dtype=np.int64)
+    for span in spans(len(keys)):
+        keys[span] |= matrix.documents[span].astype(np.int64) << 32
+    keys.sort()
+    starts = np.searchsorted(keys, np.arange(len(matrix.lengths) + 1, dtype=np.int64) << 32)
+    keys &= 0xFFFF_FFFF
+    return Lists(starts, keys)
 
 
 def _equal_sized(sizes: NDArray[np.intp]) -> Iterator[NDArray[np.intp]]:

@@ -1,19 +1,19 @@
 """Many texts analysed at once, as a sparse matrix of documents by terms."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Numbers, numbering, starts_of
+from indexer.analysis.arrays import BLOCK, Numbers, numbering, spans, starts_of
 from indexer.analysis.frequencies import FREQUENCIES, FieldWeights
 from indexer.analysis.terms import Entries, TermExtractor
 from indexer.analysis.terms import Texts as Texts
 from indexer.analysis.weights import TextWeights
 from lexicon.phrasebook import Phrasebook
 
-_BLOCK = 100_000  # words or entries worked on at once, so that the arrays stay in the processor's cache
 _CODE_BITS = 18  # six for each field
 
 
@@ -43,7 +43,7 @@ def analyse(
     lengths = np.zeros(len(documents), np.uint8)
     progress(0)
     extractor = TermExtractor(documents, phrasebook, weights, terms.numbers, spellings.numbers)
-    for span in extractor.blocks(_BLOCK):
+    for span in extractor.blocks(BLOCK):
         block = extractor.extract(span)
         for sorter, entries in ((terms, block.terms), (spellings, block.spellings)):
             sorter.add(entries._replace(documents=entries.documents + span.start))
@@ -69,18 +69,18 @@ class _Sorter:
     def __init__(self, documents: int) -> None:
         self.numbers = numbering()
         self._row_shift = documents.bit_length() + _CODE_BITS
-        self._blocks: list[Numbers] = []
+        self._keys = array("q")
 
     def add(self, entries: Entries) -> None:
         rows, documents, codes = (each.astype(np.int64, copy=False) for each in entries)
         packed = codes & 0x3F | (codes & 0x3F00) >> 2 | (codes & 0x3F0000) >> 4
-        self._blocks.append(rows << self._row_shift | documents << _CODE_BITS | packed)
+        self._keys.frombytes((rows << self._row_shift | documents << _CODE_BITS | packed).tobytes())
 
     def add_renumbered(
         self, places: Numbers, names: list[str], starts: Numbers, documents: Numbers, codes: Numbers
     ) -> None:
         rows = np.repeat(np.array([self.numbers[name] for name in names], np.int32), np.diff(starts))
-        for span in _spans(len(rows)):
+        for span in spans(len(rows)):
             moved = places[documents[span]]
             kept = moved >= 0
             self.add(Entries(rows[span][kept], moved[kept], codes[span][kept]))
@@ -89,23 +89,17 @@ class _Sorter:
         """The names that have entries, where those start, their documents and their codes."""
         names, shift = sorted(self.numbers), self._row_shift
         ranks, below = np.argsort([self.numbers[name] for name in names]), (1 << shift) - 1
-        keys = np.empty(end := sum(map(len, self._blocks)), np.int64)
-        while self._blocks:
-            block = self._blocks.pop()
-            keys[end - len(block) : end] = ranks[block >> shift] << shift | block & below
-            end -= len(block)
+        keys, self._keys = np.asarray(self._keys), array("q")
+        for span in spans(len(keys)):
+            keys[span] = ranks[keys[span] >> shift] << shift | keys[span] & below
         keys.sort()
         sizes = np.diff(np.searchsorted(keys, np.arange(len(names) + 1) << shift))
         documents, codes = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)
-        for span in _spans(len(keys)):
+        for span in spans(len(keys)):
             block = keys[span]
             documents[span] = (block & below) >> _CODE_BITS
             codes[span] = block & 0x3F | block << 2 & 0x3F00 | block << 4 & 0x3F0000
         return [names[row] for row in np.flatnonzero(sizes).tolist()], starts_of(sizes[sizes > 0]), documents, codes
-
-
-def _spans(count: int) -> list[slice]:
-    return [slice(start, start + _BLOCK) for start in range(0, count, _BLOCK)]
 
 
 def field_codes(codes: NDArray[np.uint32]) -> list[NDArray[np.uint8]]:
@@ -115,8 +109,8 @@ def field_codes(codes: NDArray[np.uint32]) -> list[NDArray[np.uint8]]:
 def frequencies(codes: NDArray[np.uint32], weights: FieldWeights) -> NDArray[np.float32]:
     """`frequencies.frequency` of each."""
     table = np.array(FREQUENCIES, np.float32)
-    total = np.zeros(len(codes), np.float32)
-    for span in _spans(len(codes)):
+    total = np.zeros(codes.shape, np.float32)
+    for span in spans(len(codes)):
         for weight, each in zip(weights, field_codes(codes[span]), strict=True):
             total[span] += (weight * table).take(each)
     return total

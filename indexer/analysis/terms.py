@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Lists, Numbers, changes, distinct, numbering, starts_of
+from indexer.analysis.arrays import Lister, Numbers, changes, distinct, numbering, starts_of
 from indexer.analysis.concepts import ConceptFinder
 from indexer.analysis.frequencies import CODE_OF_ONE, FIELDS, HINTED, STEPS_PER_DOUBLING
 from indexer.analysis.vocabulary import read_words
@@ -46,9 +46,10 @@ class TermExtractor:
         term_numbers: dict[str, int],
         spelling_numbers: dict[str, int],
     ) -> None:
-        numbers = numbering()
-        texts = chain.from_iterable(documents)
-        self._texts = Lists.of(map(numbers.__getitem__, [*words_and_breaks(text), BREAK]) for text in texts)
+        texts = Lister(numbers := numbering())
+        for text in chain.from_iterable(documents):
+            texts.add([*words_and_breaks(text), BREAK])
+        self._texts = texts.lists()
         self._weights = weights
         self._vocabulary = read_words(list(numbers), phrasebook, term_numbers, spelling_numbers)
         self._concepts = ConceptFinder(phrasebook, self._vocabulary.piece_texts, weights, term_numbers)

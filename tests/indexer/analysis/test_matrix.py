@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from indexer.analysis import arrays
 from indexer.analysis import matrix as matrix_module
 from indexer.analysis.frequencies import HINTED, field_codes, frequency
 from indexer.analysis.matrix import analyse
@@ -89,7 +90,8 @@ def test_a_document_gets_the_same_codes_alone_and_in_any_block(monkeypatch):
     documents = [("kiln", "", "开发, loud"), ("", "", ""), ("", "(,", "the"), ("read-aloud", "pdf", "PDF导出. Kiln")]
     alone = [codes_of(document)[0] for document in documents]
     assert codes_of(*documents) == alone
-    monkeypatch.setattr(matrix_module, "_BLOCK", 4)
+    monkeypatch.setattr(matrix_module, "BLOCK", 4)
+    monkeypatch.setattr(arrays, "BLOCK", 4)
     assert codes_of(*documents) == alone
 
 
