@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Numbers = NDArray[Any]
 
 BLOCK = 100_000  # words or entries worked on at once, so that the arrays stay small and in the processor's cache
+LOW = 0xFFFF_FFFF
 
 
 def numbering(first: Iterable[str] = ()) -> dict[str, int]:
@@ -48,6 +49,11 @@ class Lister:
 
 def spans(count: int) -> list[slice]:
     return [slice(start, start + BLOCK) for start in range(0, count, BLOCK)]
+
+
+def paired(high: Numbers, low: Numbers | int) -> Numbers:
+    """Two numbers as one that sorts by the first, which `>> 32` gives back, and `& LOW` the second."""
+    return high.astype(np.int64) << 32 | low
 
 
 def starts_of(sizes: Numbers) -> Numbers:

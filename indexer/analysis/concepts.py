@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from indexer.analysis.arrays import Lists, Numbers, changes, distinct, numbering, starts_of
+from indexer.analysis.arrays import Lists, Numbers, changes, distinct, numbering, paired, starts_of
 from indexer.analysis.weights import TextWeights
 from lexicon.phrasebook import LONGEST_KEY, Phrasebook, concept_term
 
@@ -31,7 +31,7 @@ class ConceptFinder:
         phrases, nodes = np.arange(len(self._phrases)), np.zeros(len(self._phrases), np.int64)
         while len(phrases):
             places = starts[phrases] + len(self._levels)
-            steps, nodes = np.unique(nodes << 32 | atoms[places], return_inverse=True)
+            steps, nodes = np.unique(paired(nodes, atoms[places]), return_inverse=True)
             ends = places + 1 == starts[phrases + 1]
             ended = np.full(len(steps), -1)
             ended[nodes[ends]] = phrases[ends]
@@ -55,7 +55,7 @@ class ConceptFinder:
         starts, nodes = np.arange(len(atoms)), np.zeros(len(atoms), np.int64)
         places, phrases = [starts[:0]], [starts[:0]]
         for depth, (steps, ended) in enumerate(self._levels):
-            wanted = nodes << 32 | atoms[starts + depth]
+            wanted = paired(nodes, atoms[starts + depth])
             nodes = np.searchsorted(steps[:-1], wanted)
             goes_on = np.flatnonzero(steps[nodes] == wanted)
             starts, nodes = starts[goes_on], nodes[goes_on]

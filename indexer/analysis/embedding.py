@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from indexer.analysis.arrays import Lists, changes, spans
+from indexer.analysis.arrays import LOW, Lists, changes, paired, spans
 from indexer.analysis.frequencies import USUAL_FIELD_WEIGHTS
 from indexer.analysis.matrix import TermMatrix, frequencies
 from lexicon.vectors import DIMENSIONS, LENGTH, ZERO, TermVectors, term_share
@@ -51,10 +51,10 @@ def _by_document(matrix: TermMatrix) -> Lists:
     """The places of each document's entries."""
     keys = np.arange(len(matrix.documents), dtype=np.int64)
     for span in spans(len(keys)):
-        keys[span] |= matrix.documents[span].astype(np.int64) << 32
+        keys[span] = paired(matrix.documents[span], keys[span])
     keys.sort()
-    starts = np.searchsorted(keys, np.arange(len(matrix.lengths) + 1, dtype=np.int64) << 32)
-    keys &= 0xFFFF_FFFF
+    starts = np.searchsorted(keys, paired(np.arange(len(matrix.lengths) + 1), 0))
+    keys &= LOW
     return Lists(starts, keys)
 
 

@@ -53,13 +53,18 @@ def analyse(
     return TermMatrix(*terms.sorted(), lengths.tobytes(), Spellings(*spellings.sorted()[:3]))
 
 
-def merge(count: int, parts: Sequence[tuple[TermMatrix, Numbers]]) -> TermMatrix:
-    """One matrix of `count` documents. Each part comes with its documents' new numbers, or -1 for those to drop."""
+def merge(count: int, parts: list[tuple[TermMatrix, Numbers]]) -> TermMatrix:
+    """One matrix of `count` documents. Each part comes with its documents' new numbers, or -1 for those to drop.
+
+    Empties `parts`, to free their memory before it sorts.
+    """
     terms, spellings, lengths = _Sorter(count), _Sorter(count), np.zeros(count, np.uint8)
-    for matrix, places in parts:
+    while parts:
+        matrix, places = parts.pop()
         terms.add_renumbered(places, *matrix[:4])
         spellings.add_renumbered(places, *matrix.spellings, np.zeros_like(matrix.spellings.documents))
         lengths[places[places >= 0]] = np.frombuffer(matrix.lengths, np.uint8)[places >= 0]
+        del matrix
     return TermMatrix(*terms.sorted(), lengths.tobytes(), Spellings(*spellings.sorted()[:3]))
 
 
@@ -88,12 +93,12 @@ class _Sorter:
     def sorted(self) -> tuple[list[str], Numbers, Numbers, Numbers]:
         """The names that have entries, where those start, their documents and their codes."""
         names, shift = sorted(self.numbers), self._row_shift
-        ranks, below = np.argsort([self.numbers[name] for name in names]), (1 << shift) - 1
+        ranks, below = np.argsort([self.numbers[name] for name in names]).astype(np.int64), (1 << shift) - 1
         keys, self._keys = np.asarray(self._keys), array("q")
         for span in spans(len(keys)):
             keys[span] = ranks[keys[span] >> shift] << shift | keys[span] & below
         keys.sort()
-        sizes = np.diff(np.searchsorted(keys, np.arange(len(names) + 1) << shift))
+        sizes = np.diff(np.searchsorted(keys, np.arange(len(names) + 1, dtype=np.int64) << shift))
         documents, codes = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)
         for span in spans(len(keys)):
             block = keys[span]

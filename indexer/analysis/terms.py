@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indexer.analysis.arrays import Lister, Numbers, changes, distinct, numbering, starts_of
+from indexer.analysis.arrays import LOW, Lister, Numbers, changes, distinct, numbering, paired, starts_of
 from indexer.analysis.concepts import ConceptFinder
 from indexer.analysis.frequencies import CODE_OF_ONE, FIELDS, HINTED, STEPS_PER_DOUBLING
 from indexer.analysis.vocabulary import read_words
@@ -80,11 +80,11 @@ class TermExtractor:
         marks = np.concatenate([marks, _marks(text_of_clause[clauses], values, flags)])
 
         spellings, places = vocabulary.spellings.take(words)
-        spelt = distinct(spellings.astype(np.int64) << 32 | text_of_word[places] // len(FIELDS))
-        different = distinct((text_of_word[word_of_piece] << 32 | pieces)[is_telling]) >> 32
+        spelt = distinct(paired(spellings, text_of_word[places] // len(FIELDS)))
+        different = distinct(paired(text_of_word[word_of_piece], pieces)[is_telling]) >> 32
         return Block(
-            _entries(np.concatenate([terms, concepts]) << 32 | marks),
-            Entries(spelt >> 32, spelt & 0xFFFF_FFFF, np.zeros_like(spelt)),
+            _entries(paired(np.concatenate([terms, concepts]), marks)),
+            Entries(spelt >> 32, spelt & LOW, np.zeros_like(spelt)),
             np.bincount(different, minlength=len(documents) * len(FIELDS)).reshape(-1, len(FIELDS))[:, -1],
         )
 

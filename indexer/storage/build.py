@@ -24,7 +24,7 @@ from indexer.storage.copies import write_copies
 from indexer.storage.joined_names import write_joined_names
 from indexer.storage.pinyin import write_pinyin
 from indexer.storage.postings_writer import write_postings
-from indexer.storage.reuse import analyse_anew
+from indexer.storage.reuse import analysis_of
 from indexer.storage.standings import write_standings
 from indexer.storage.vectors import write_vectors
 from lexicon.message import Message, Progress
@@ -46,7 +46,7 @@ def build_index(
     def report(done: int) -> None:
         progress(Message(f"Indexing: {done:,} of {len(plugins):,}", f"正在建立索引：{done} / {len(plugins)}"))
 
-    analysis = analyse_anew(list(map(texts_of, plugins)), phrasebook, _WEIGHTS, report, previous)
+    analysis = analysis_of(list(map(texts_of, plugins)), phrasebook, _WEIGHTS, report, previous)
     progress(Message("Writing the index", "正在写入索引"))
     analysis.write(folder)
     write_postings(analysis.matrix, _WEIGHTS, folder)

@@ -14,6 +14,7 @@ from indexer.analysis.matrix import Spellings, TermMatrix, Texts, analyse, merge
 from indexer.analysis.weights import TextWeights
 from indexer.storage.vectors import PluginVectors
 from lexicon.phrasebook import Phrasebook
+from lexicon.text import fold
 from lexicon.vectors import DIMENSIONS, term_vectors
 
 _FILE = "analysis.npz"
@@ -41,7 +42,7 @@ class Analysis(NamedTuple):
         np.savez(folder / _FILE, self.digests, *matrix, _joined(spellings.words), *spellings[1:])
 
 
-def analyse_anew(
+def analysis_of(
     documents: Sequence[Texts],
     phrasebook: Phrasebook,
     weights: TextWeights,
@@ -62,11 +63,14 @@ def analyse_anew(
     )
     vectors = np.empty((len(documents), DIMENSIONS), np.uint8)
     vectors[moves[moves >= 0]], vectors[new] = old.vectors[moves >= 0], embed(added, term_vectors())
-    return Analysis(digests, merge(len(documents), [(old.matrix, moves), (added, new)]), vectors)
+    parts = [(old.matrix, moves), (added, new)]
+    del old, added
+    return Analysis(digests, merge(len(documents), parts), vectors)
 
 
 def _digest(texts: Texts) -> bytes:
-    return blake2b("\0".join(texts).encode(errors="surrogatepass"), digest_size=_DIGEST_SIZE).digest()
+    """Of the folded texts, because a newer OpenCC may fold the same ones differently."""
+    return blake2b(fold("\0".join(texts)).encode(), digest_size=_DIGEST_SIZE).digest()
 
 
 def _moves(old: Numbers, new: Numbers) -> Numbers:
