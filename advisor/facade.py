@@ -88,23 +88,28 @@ class Advisor:
         limit: int | None = None,
         keywords: Iterable[str] | None = None,
         *,
+        exclude: Iterable[str] | None = None,
         include_all: bool = False,
         explain: bool = False,
         language: Language | None = None,
         sort: Order | None = None,
         dsh_version: str | None = None,
     ) -> SearchResult:
-        """The best matches, or the most starred plugins for an empty query. `include_all` lifts the gate."""
+        """The best matches, or the most starred plugins for an empty query.
+
+        `exclude` names words or plugins to leave out. `include_all` lifts the gate.
+        """
         settings, gate = self.settings, self.gate(dsh_version)
         limit = settings.max_results if limit is None else limit
-        keywords = [keywords] if isinstance(keywords, str) else list(keywords or ())
-        _check_request(query, keywords, limit, sort)
+        keywords, exclude = ([each] if isinstance(each, str) else list(each or ()) for each in (keywords, exclude))
+        _check_request(query, keywords + exclude, limit, sort)
+        unwanted = tuple(filter(None, (one_line(text, MAX_QUERY_LENGTH) for text in exclude)))
         query, *keywords = (one_line(text, MAX_QUERY_LENGTH) for text in (query, *keywords))
         with self._lock:
             index, manifest = self._current()
             admitted = _admitted(index, None if include_all or manifest.is_starter else gate)
             plan = settings.ranking
-            read = read_query(query, tuple(filter(None, keywords)), index, plan.weights)
+            read = read_query(query, tuple(filter(None, keywords)), index, plan.weights, unwanted)
             depth = max(limit, sorting.DEPTH) if sort else limit
             history = plan.pipeline.run(Ranking(index, read, depth, admitted, plan.weights))
             held_back = len(history[-1].withheld) + history[-1].unscored
@@ -123,6 +128,8 @@ class Advisor:
             said.append(notices.correction_notice(corrections))
         if sort == "newest" and not hits[0].published:
             said.append(notices.NO_DATES)
+        if exclusions := history[-1].query.exclusions:
+            said.append(notices.exclusion_notice(exclusions))
         language = language or language_of(query or " ".join(keywords), settings.language)
         return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language, missed, sort)
 

@@ -7,6 +7,7 @@ from indexer.registry.plugin import Plugin
 from lexicon.command import program
 from lexicon.message import Message, joined
 from lexicon.printable import without_secrets
+from ranking.query.model import Exclusion
 
 _UNITS = ((86400, "day", "天"), (3600, "hour", "小时"), (60, "minute", "分钟"), (1, "second", "秒"))
 
@@ -71,6 +72,17 @@ def correction_notice(corrections: tuple[tuple[str, str], ...]) -> Message:
         "Read " + ", ".join(f'"{typed}" as "{meant}"' for typed, meant in corrections) + ".",
         "已将" + "，".join(f"“{typed}”理解为“{meant}”" for typed, meant in corrections) + "。",
     )
+
+
+def exclusion_notice(exclusions: tuple[Exclusion, ...]) -> Message:
+    left_out = [
+        Message(f'plugins that involve "{words}"', f"涉及“{words}”的插件")
+        if terms
+        else Message(f"{words} and its copies", f"{words} 及其副本")
+        for words, _, terms in exclusions
+    ]
+    listed = joined(left_out, "; ", "；")
+    return Message(f"Left out: {listed.en}.", f"已排除：{listed.zh}。")
 
 
 def withheld_notice(plugin: Plugin, objections: Sequence[Message]) -> Message:

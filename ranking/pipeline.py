@@ -46,7 +46,7 @@ class Pipeline:
     def run(self, start: Ranking) -> list[Ranking]:
         """The ranking before the first step, and after each."""
         rewriters, retrievers, filters, scorers, deciders = self._phases
-        rewritten = _through(rewriters, [start])
+        rewritten = _through(rewriters, [start.changed(search=self._search)])
         history = _through(retrievers, rewritten)
         wanted = max(start.limit, len(history[-1].scores) // 2)
         # Retrievers stop early, for speed. For as long as the filters leave too few, they are asked for more.
@@ -56,6 +56,9 @@ class Pipeline:
             if len(history[-1].scores) >= wanted or not found.has_more or reach <= found.reach:
                 return _through(scorers + deciders, history)
             history = _through(retrievers, [*rewritten[:-1], rewritten[-1].changed(reach=reach)])
+
+    def _search(self, start: Ranking) -> Ranking:
+        return self.run(start)[-1]
 
 
 def _through(steps: Sequence[Step], earlier: list[Ranking]) -> list[Ranking]:

@@ -14,9 +14,23 @@ from ranking.weights import Weights
 
 Table = Mapping[str, Any]
 
-DEFAULT_ORDER = ("fuzzy", "keywords", "popular", "related", "quality", "coverage", "exact_name", "stars")
+DEFAULT_ORDER = (
+    "pinyin",
+    "fuzzy",
+    "keywords",
+    "popular",
+    "exclusions",
+    "copies",
+    "related",
+    "quality",
+    "constraints",
+    "coverage",
+    "several",
+    "exact_name",
+    "stars",
+)
 # These do what a request asks for outright, so a list that leaves them out still has them.
-_IMPLIED = ("popular",)
+_IMPLIED = ("popular", "exclusions")
 # What `config` printed in 0.1.0, for users to save. Only what they changed in it is their choice.
 _FIRST_PRINTED: dict[str, Table] = {
     "fuzzy": {"min_length": 4, "two_edits_from": 10},

@@ -1,6 +1,6 @@
 """The one data model and the one protocol of ranking."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, get_args
 
@@ -30,6 +30,7 @@ class Ranking:
     vouched: frozenset[int] = frozenset()  # found by a retriever that gives no evidence
     reach: int = 0  # a retriever hands on at least this many, if it has them
     has_more: bool = False  # a retriever kept some back
+    search: "Callable[[Ranking], Ranking]" = field(default=lambda start: start, repr=False)  # runs the whole pipeline
 
     def changed(self, **fields: Any) -> "Ranking":
         """As `dataclasses.replace`, at a fifth of the cost."""

@@ -54,9 +54,11 @@ class Weights(NamedTuple):
 
     # How a request is read.
     known_stars: int = 10  # from here plain words may be a plugin's name, and it beats one that only took that name
+    famous_stars: int = 100  # from here even a term of the lexicon may be a plugin's name
     own_name_stars: int = 3  # from here a plugin keeps first place for its exact name
     rare_word: int = 3  # plugins; a word that more of them use is no name, and no pinyin
-    condition: float = 0.4  # what "offline" or "free" counts as a need
-    distinct_needs: float = 0.35  # two parts of a request whose vectors are closer than this cosine are one need
+    typed_condition: float = 0.6  # what the words of a condition count as a need
+    condition: float = 0.3  # and its usual word, such as "offline", if they are other words
+    distinct_needs: float = 0.6  # two parts of a request whose vectors are closer than this cosine are one need
     job_needs: int = 4  # how many needs stand for a plugin, when alternatives to it are sought
     unseen_closeness: float = 0.3  # in choosing them, the cosine of a word that has no vector

@@ -34,6 +34,11 @@ TOOL = Tool(
                 "items": {"type": "string"},
                 "description": 'A few English and Chinese terms for the need, such as ["ocr", "文字识别"].',
             },
+            "exclude": {
+                "type": "array",
+                "items": {"type": "string"},
+                "description": 'Words or plugins that the user does not want, such as ["slack"].',
+            },
             "limit": {"type": "integer", "description": f"How many results, from 1 to {MAX_HITS}."},
             "install": {
                 "type": "string",
@@ -66,6 +71,7 @@ class Request(BaseModel):
 
     query: str = ""
     keywords: tuple[str, ...] | str = ()
+    exclude: tuple[str, ...] | str = ()
     limit: float | None = Field(None, allow_inf_nan=False)
     install: str = ""
     remove: str = ""

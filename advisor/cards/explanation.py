@@ -7,7 +7,7 @@ from advisor.results import SearchResult
 from lexicon.message import Message
 from lexicon.phrasebook import CONCEPT_MARK
 from lexicon.printable import one_line
-from ranking.query.model import Need, Query
+from ranking.query.model import Need
 
 
 def lines(result: SearchResult) -> Iterator[str]:
@@ -16,6 +16,9 @@ def lines(result: SearchResult) -> Iterator[str]:
     yield Message("Query", "查询理解").say(language)
     for typed, meant in query.corrections:
         yield f"  {typed} → {meant}"
+    for _, label, values in _kinds(result):
+        if values:
+            yield f"  {label.say(language)}: {' | '.join(values)}"
     for need in query.needs:
         yield f"  {_words(need)} ({need.weight:.2f}): {', '.join(_terms(need))}"
     if query.is_empty:
@@ -28,11 +31,24 @@ def lines(result: SearchResult) -> Iterator[str]:
             yield "     " + "  ".join(f"{stage} {added:+.2f}" for stage, added in hit.explanation)
 
 
-def to_json(query: Query) -> dict[str, Any]:
+def to_json(result: SearchResult) -> dict[str, Any]:
+    query = result.query
     return {
         "corrections": dict(query.corrections),
         "needs": [{"words": _words(need), "weight": need.weight, "terms": _terms(need)} for need in query.needs],
-    }
+    } | {key: values for key, _, values in _kinds(result)}
+
+
+def _kinds(result: SearchResult) -> list[tuple[str, Message, list[str]]]:
+    """What the request says besides its needs: a key for JSON, a label and the values."""
+    query = result.query
+    return [
+        ("excluded", Message("Left out", "排除"), [exclusion.words for exclusion in query.exclusions]),
+        ("constraints", Message("Conditions", "条件"), list(query.constraints)),
+        ("alternatives_to", Message("Alternatives to", "寻找替代"), list(query.replaced)),
+        ("compared", Message("Compared", "对比"), list(query.compared)),
+        ("parts", Message("Several needs", "多个需求"), list(query.parts)),
+    ]
 
 
 def _words(need: Need) -> str:

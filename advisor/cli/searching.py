@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @click.argument("query", nargs=-1)
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="How many results. Default: max_results.")
 @click.option("--keywords", multiple=True, help="More words for the same need, in either language. Repeatable.")
+@click.option("--without", multiple=True, metavar="TEXT", help="Leave out a plugin, or all with TEXT. Repeatable.")
 @click.option("--sort", type=click.Choice(["stars", "newest"]), help="Order the good matches by this.")
 @click.option("--all", "include_all", is_flag=True, help="Include plugins that fail the quality gate.")
 @click.option("--explain", is_flag=True, help="Show how the query was read, and what each stage added.")
@@ -34,6 +35,7 @@ def search(
     query: tuple[str, ...],
     limit: int | None,
     keywords: tuple[str, ...],
+    without: tuple[str, ...],
     sort: "Order | None",
     include_all: bool,
     explain: bool,
@@ -48,7 +50,7 @@ def search(
 
     with open_advisor() as advisor:
         result = advisor.search(
-            " ".join(query), limit, keywords, include_all=include_all, explain=explain, language=lang, sort=sort
+            " ".join(query), limit, keywords, exclude=without, include_all=include_all, explain=explain, language=lang, sort=sort
         )
         result.notices.extend(alarms(advisor))
         print_notices(result.notices, result.language)
@@ -103,5 +105,5 @@ def _print_json(result: "SearchResult", card: "TerminalCard", explain: bool) -> 
 
     data = result.to_json(card.viewer.to_json)
     if explain:
-        data["query"] = explanation.to_json(result.query)
+        data["query"] = explanation.to_json(result)
     print_json(data)

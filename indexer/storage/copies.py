@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pyroaring import BitMap
@@ -21,6 +21,9 @@ class Copies:
         numbers = array("I", (folder / _FILE).read_bytes())
         half = len(numbers) // 2
         self.members, self._originals = BitMap(numbers[:half]), numbers[half:]
+
+    def among(self, documents: Iterable[int]) -> BitMap:
+        return self.members & BitMap(documents)
 
     def original_of(self, document: int) -> int:
         """The most starred of its family, which may be itself."""

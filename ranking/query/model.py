@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from pyroaring import BitMap
+
 
 class Need(NamedTuple):
     """A word or phrase together with its alternatives. It counts once."""
@@ -21,6 +23,12 @@ class Need(NamedTuple):
 Sentence = tuple[Need, ...]  # the query itself, or one of its `keywords`
 
 
+class Exclusion(NamedTuple):
+    words: str  # as typed
+    documents: BitMap  # that mention it, or that are the plugin it names and its copies
+    terms: frozenset[str] = frozenset()  # its keys and concepts; none if it names a plugin
+
+
 class Query(NamedTuple):
     text: str
     keywords: tuple[str, ...]
@@ -35,3 +43,10 @@ class Query(NamedTuple):
     def mass(self) -> float:
         """The most that its words could earn."""
         return sum([need.ceiling for need in self.needs])
+
+    exclude: tuple[str, ...] = ()  # given outright, beside the text
+    exclusions: tuple[Exclusion, ...] = ()  # those, and what the text refuses
+    constraints: tuple[str, ...] = ()  # names in lexicon.constraints.CONDITIONS
+    replaced: tuple[str, ...] = ()  # the plugins to find alternatives to, by name
+    compared: tuple[str, ...] = ()  # the names of the `named`, if they are weighed against each other
+    parts: tuple[str, ...] = ()  # the words of each need, if there are several

@@ -1,35 +1,42 @@
 """From a request's text to a `Query`."""
 
-import re
-
-from indexer.registry.names import unpinned
 from indexer.storage.index import Index
+from lexicon.cues import kinds_signed_in
 from lexicon.requests import without_request
 from lexicon.vectors import term_vectors
 from ranking.query.model import Query
+from ranking.query.names import named_within, respelt
 from ranking.query.needs import NeedReader
 from ranking.query.vector import bag_of, vector_of
 from ranking.weights import Weights
 
-_NAME_IN_SENTENCE = r"(?a)(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w"
-_CHARACTERS_AROUND_NAME = 20
+
+def read_query(
+    text: str, keywords: tuple[str, ...], index: Index, weights: Weights, exclude: tuple[str, ...] = ()
+) -> Query:
+    named = index.named(text)
+    kinds = set() if named else kinds_signed_in(text)
+    if kinds or exclude:
+        from ranking.query.kinds import read_kinds  # most requests are of none, and never load their word lists
+
+        return read_kinds(text, keywords, exclude, kinds, index, weights)
+    return read_plainly(text, keywords, index, weights, named)
 
 
-def read_query(text: str, keywords: tuple[str, ...], index: Index, weights: Weights) -> Query:
-    reader = NeedReader.of(index, weights)
-    sentences = tuple(reader.sentence(without_request(each)) for each in (text, *keywords))
+def read_plainly(text: str, keywords: tuple[str, ...], index: Index, weights: Weights, named: list[int]) -> Query:
+    """Every word is taken as wanted."""
+    reader, wanted = NeedReader.of(index, weights), without_request(text)
+    named = named or named_within(text, index)
+    if not named and (named := respelt(wanted, index, weights)) and " " not in wanted.strip(" ,"):
+        wanted = index.plugin(named[0]).bare_name  # in its words, which find others like it
+    sentences = (reader.sentence(wanted), *(reader.sentence(without_request(each)) for each in keywords))
     needs = reader.fuse(sentences)
-    named = tuple(_named_in(text, index))
     is_empty = not (needs or named) and (not text or any(map(str.isalpha, text)))
     vector = vector_of(bag_of(sentences, index.phrasebook, weights), term_vectors())
-    return Query(text, keywords, sentences, needs, named, is_empty, vector)
+    return Query(text, keywords, sentences, needs, tuple(named), is_empty, vector)
 
 
-def _named_in(text: str, index: Index) -> list[int]:
-    """Also "x-y" for dsh-x-y, and "install dsh-x". In a longer sentence, a name is more likely an example."""
-    if (documents := index.named(text)) or not any(mark in text for mark in "-/@"):
-        return documents
-    if documents := index.named(unpinned(text)):
-        return documents
-    names = [name for name in re.findall(_NAME_IN_SENTENCE, text) if len(text) - len(name) <= _CHARACTERS_AROUND_NAME]
-    return [document for name in names or [f"dsh-{text}"] for document in index.named(name)]
+def corrected(query: Query, texts: list[str], corrections: dict[str, str], index: Index, weights: Weights) -> Query:
+    """Read again, from the text and the keywords as they were meant."""
+    again = read_query(texts[0], tuple(texts[1:]), index, weights, query.exclude)
+    return again._replace(corrections=(*query.corrections, *corrections.items()))

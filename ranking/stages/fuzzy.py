@@ -5,7 +5,7 @@ from indexer.registry.names import name_key
 from indexer.storage.index import Index
 from lexicon.text import fold, key_piece, stem, words_and_breaks
 from ranking.options import check_range
-from ranking.query.reading import read_query
+from ranking.query.reading import corrected
 from ranking.stage import Ranking
 
 _ENGLISH_WORD = re.compile(r"(?<![A-Za-z0-9'])[A-Za-z][a-z]+(?![A-Za-z0-9'])|\b[A-Z]{6,}\b")
@@ -29,7 +29,7 @@ class Fuzzy:
         index, query = ranking.index, ranking.query
         if query.named:
             return ranking
-        texts = [fold(text) for text in (query.text, *query.keywords)]
+        texts = [fold(text.replace("、", "|")) for text in (query.text, *query.keywords)]
         words = dict.fromkeys(word for text in texts for word in _ENGLISH_WORD.findall(text))
         unknown = [word for word in words if len(word) >= self.min_length and not _is_known(word, index)]
         if name := self._name_meant(texts[0], index):
@@ -40,8 +40,7 @@ class Fuzzy:
             if not corrections:
                 return ranking
             texts = [_ENGLISH_WORD.sub(lambda word: corrections.get(word[0], word[0]), text) for text in texts]
-        corrected = read_query(texts[0], tuple(texts[1:]), index, ranking.weights)
-        return ranking.changed(query=corrected._replace(corrections=tuple(corrections.items())))
+        return ranking.changed(query=corrected(query, texts, corrections, index, ranking.weights))
 
     def _name_meant(self, text: str, index: Index) -> str | None:
         if " " in text or not text.isascii() or len(text) < self.min_length:

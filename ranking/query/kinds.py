@@ -1,0 +1,147 @@
+"""Reading a request that may say more than a need. Each kind takes its own words, and the rest are what is wanted."""
+
+from collections.abc import Sequence
+
+from pyroaring import BitMap
+
+from indexer.storage.index import Index
+from lexicon.cues import kinds_signed_in
+from lexicon.requests import without_request
+from lexicon.vectors import ZERO, term_vectors
+from ranking.query.model import Exclusion, Query, Sentence
+from ranking.query.needs import NeedReader
+from ranking.query.reading import read_plainly
+from ranking.query.vector import bag_of, normalised, vector_of
+from ranking.query.words import Words
+from ranking.weights import Weights
+
+_LONGEST = 400  # characters; a longer text is a pasted document, whose negations are not the reader's wishes
+
+
+def read_kinds(
+    text: str, keywords: tuple[str, ...], exclude: tuple[str, ...], kinds: set[str], index: Index, weights: Weights
+) -> Query:
+    """Each kind's module is loaded only for a request that has a sign of it."""
+    kinds = kinds if len(text) <= _LONGEST else set()
+    words = Words(text if kinds else "", index)
+    replaced: list[tuple[str, int]] = []
+    refused, constraints, compared = list[str](), list[str](), list[int]()
+    if "relation" in kinds:
+        from ranking.query import relations
+
+        compared = relations.take_compared(words, weights)
+        replaced = [] if compared else relations.take_replaced(words, weights)
+    if "exclusion" in kinds and not compared:
+        from ranking.query.refusals import take_refusals
+
+        refused = take_refusals(words)
+    wanted = with_conditions = words.rest() if words.taken else text
+    if "constraint" in kinds and not compared:
+        from ranking.query.constraints import take_constraints
+
+        constraints = take_constraints(words)
+        if constraints and (replaced or _has_need(words.rest(), index, weights)):
+            wanted = words.rest()
+        else:
+            constraints = []  # "offline" alone is the need itself
+    if refused or replaced or exclude or constraints:
+        unwanted = [*exclude, *refused, *(typed for typed, _ in replaced)]
+        query = _narrowed(
+            wanted, with_conditions, keywords, unwanted, [each for _, each in replaced], constraints, index, weights
+        )
+    else:
+        query = read_plainly(wanted if compared else text, keywords, index, weights, compared or index.named(text))
+    if "several" in kinds and not (query.named or replaced):
+        from ranking.query.parts import parts_of
+
+        query = query._replace(parts=parts_of(wanted, index, weights))
+    return query._replace(text=text, keywords=keywords, exclude=exclude, compared=_names(compared, index))
+
+
+def _narrowed(
+    wanted: str,
+    with_conditions: str,
+    keywords: Sequence[str],
+    unwanted: list[str],
+    replaced: list[int],
+    constraints: list[str],
+    index: Index,
+    weights: Weights,
+) -> Query:
+    from ranking.query.exclusions import exclusion_of, without_excluded
+
+    reader = NeedReader.of(index, weights)
+    query = read_plainly(wanted, (), index, weights, [] if replaced else index.named(wanted))
+    if query.named and not (index.named(wanted) or "-" in wanted):
+        query = query._replace(named=())  # what is left of a sentence is a need, whatever is called so
+    exclusions = [each for thing in dict.fromkeys(unwanted) if (each := exclusion_of(thing, query, index, weights))]
+    if not replaced and not _has_need(wanted, index, weights):  # "anything but dsh-TUI"
+        replaced = [_most_starred(each.documents, index) for each in exclusions if not each.terms]
+    sentence, conditions = query.sentences[0], _conditions(constraints, reader, weights)
+    if constraints:
+        own = {need.name for need in sentence}
+        typed = reader.sentence(without_request(with_conditions))
+        sentence = tuple(
+            need if need.name in own else need._replace(weight=need.weight * weights.typed_condition) for need in typed
+        )
+    hints = (reader.sentence(without_request(_wanted_in(each, exclusions, index))) for each in keywords)
+    sentences = (sentence, *(without_excluded(each, exclusions) for each in hints))
+    vector = vector_of(bag_of(sentences, index.phrasebook, weights), term_vectors())
+    if replaced:
+        from ranking.query.relations import job_of
+
+        sentences = (*(job_of(document, index, weights) for document in replaced), *sentences)
+        vectors = [
+            *map(index.vectors.of, replaced * 2),
+            *([vector] if _has_need(wanted, index, weights) and vector else []),
+        ]
+        vector = normalised(list(map(sum, zip(*vectors, strict=True))), ZERO * len(vectors))
+    needs = reader.fuse(sentences)
+    names = {need.name for need in needs}
+    extra = (need for need in conditions if need.name not in names)
+    return query._replace(
+        sentences=sentences,
+        needs=(*needs, *extra),
+        named=tuple(each for each in query.named if not any(each in left.documents for left in exclusions)),
+        is_empty=not (needs or query.named),
+        vector=vector,
+        exclusions=tuple(exclusions),
+        constraints=tuple(constraints),
+        replaced=_names(replaced, index),
+    )
+
+
+def _conditions(names: list[str], reader: NeedReader, weights: Weights) -> Sentence:
+    """The usual word for each, as a minor need, so that plugins which meet it are among the matches."""
+    if not names:
+        return ()
+    from lexicon.constraints import CONDITIONS
+
+    usual = reader.sentence(", ".join(dict.fromkeys(CONDITIONS[name].word for name in names)))
+    return tuple(need._replace(weight=weights.condition, main=False) for need in usual if need.main)
+
+
+def _wanted_in(keyword: str, exclusions: list[Exclusion], index: Index) -> str:
+    """Without the names of plugins that are left out, and what it refuses itself."""
+    for exclusion in exclusions:
+        if not exclusion.terms:
+            keyword = keyword.lower().replace(exclusion.words.lower(), ",")
+    if len(keyword) > _LONGEST or "exclusion" not in kinds_signed_in(keyword):
+        return keyword
+    from ranking.query.refusals import take_refusals
+
+    take_refusals(words := Words(keyword, index))
+    return words.rest()
+
+
+def _has_need(text: str, index: Index, weights: Weights) -> bool:
+    needs = NeedReader.of(index, weights).sentence(without_request(text))
+    return any(need.main and not index.phrasebook.meaning(need.key).vague for need in needs)
+
+
+def _names(documents: list[int], index: Index) -> tuple[str, ...]:
+    return tuple(index.plugin(document).name for document in documents)
+
+
+def _most_starred(documents: BitMap, index: Index) -> int:
+    return max(documents, key=index.stars.__getitem__)
