@@ -50,7 +50,14 @@ def search(
 
     with open_advisor() as advisor:
         result = advisor.search(
-            " ".join(query), limit, keywords, exclude=without, include_all=include_all, explain=explain, language=lang, sort=sort
+            " ".join(query),
+            limit,
+            keywords,
+            exclude=without,
+            include_all=include_all,
+            explain=explain,
+            language=lang,
+            sort=sort,
         )
         result.notices.extend(alarms(advisor))
         print_notices(result.notices, result.language)

@@ -134,8 +134,7 @@ def _thing_end(words: Words, start: int, accepted: Accepted, leads: bool) -> int
     if (
         accepted == "names"
         or _is_action(words, start)
-        or (_ends_thing(words, start)
-        and not _is_within_word(words, start, start + 1))
+        or (_ends_thing(words, start) and not _is_within_word(words, start, start + 1))
     ):
         return 0
     end, size = start, 0.0
