@@ -24,7 +24,8 @@ _KEYLESS = (
 _KEYED = r"api.?keys?|[密秘]钥|byok"
 _SERVICE = (
     r"\bcloud\b|云端|云服务|\bhosted\b|\bsaas\b|\bapi\b|在线|\bonline\b|openai|gemini|zhipu|\bglm|dashscope|minimax|doubao"
-    r"|siliconflow|openrouter|elevenlabs|tavily|\bexa\b|firecrawl|volcengine|智谱|豆包|火山|百炼|讯飞|硅基|阿里云|腾讯云"
+    r"|siliconflow|openrouter|edge.?tts|elevenlabs|tavily|\bexa\b|firecrawl|volcengine"
+    r"|智谱|豆包|火山|百炼|讯飞|硅基|阿里云|腾讯云"
 )
 _FREE = r"(?<![\w-])free\b|(?:zero|no)[ -](?:cost|paid)|免费|白嫖|零成本|不花钱"
 _ANYWHERE = "cross-platform|跨平台|全平台|三端"
@@ -102,7 +103,7 @@ SPARED = {
     """),
     "local": Cues.of("internet, internet connection, internet access, network access, cloud, 联网, 云端"),
 }
-SPARING = Cues.of("no, not, without, don't, doesn't, dont, doesnt, never, zero, 不, 无, 免, 没, 别")
+SPARING = Cues.of("nothing, no, not, without, don't, doesn't, dont, doesnt, never, zero, 不, 无, 免, 没, 别")
 BEFORE_SPARED = Cues.of("""
     a, an, any, the, need, needs, needing, require, requires, requiring, want, have, having, to, for, get, getting, use
     using, extra, paid, registering, signing up, creating, set up, setting up, ask, asking, of
@@ -126,12 +127,27 @@ NOT_BEFORE = Cues.of("""
     different, black, all my, all, new, other, the, of, between, own, popup
     到, 我, 保存, 存, 打开, 读取, 导入, 加载
 """)
-NOT_AFTER = Cues.of("""
-    up, space, memory up, text, form, time, file, files, folder, folders, directory, disk, image, images, photos, music
-    video, videos, project, projects, repo, repos, repository, network, path, paths, changes, branch, port, ports, app
-    apps, server, dev, skills, plugin folder, documents, docs, pdf, pdfs, 95, 98, xp, style, -style, -like, theme, skin
-    文件, 目录, 图片, 音乐, 视频, 项目, 仓库, 路径, 化, 磁盘, 文档, 代码, 技能, 端口, 服务, 应用, 软件, 风格, 风, 主题
-    皮肤, 额度
+NOT_AFTER = {
+    "free": Cues.of("up, space, disk, text, form, time, 额度"),
+    "local": Cues.of("""
+        time, file, files, folder, folders, directory, disk, image, images, photos, music, video, videos, project
+        projects, repo, repos, repository, network, path, paths, changes, branch, port, ports, app, apps, server
+        backend, dev, skills, documents, docs, pdf, pdfs, copy, tests
+        文件, 目录, 图片, 音乐, 视频, 项目, 仓库, 路径, 化, 磁盘, 文档, 代码, 技能, 端口, 服务, 应用, 软件
+    """),
+    **dict.fromkeys(
+        PLATFORMS,
+        Cues.of("""
+            95, 98, xp, style, -style, -like, theme, skin, commands
+            风格, 风, 主题, 皮肤, 命令
+        """),
+    ),
+}
+# A little after a denial, these ask for the work to stay local: "without sending it to the cloud".
+LEAVING = Cues.of("""
+    cloud, leave my machine, leaves my machine, leaving my machine, leave my computer, leaves my computer
+    leave my device, leaves my device
+    云端, 上云, 出本机, 离开本机, 出本地
 """)
 # "Nobody gets in without a login" asks for one.
 GUARDING = Cues.of("""

@@ -43,12 +43,12 @@ class Cues(frozenset[str]):
 # characters. Most have none, and then the kind's own lists are never loaded.
 _SIGNS = {
     "exclusion": """
-        not no non without except excluding exclude excluded avoid avoiding minus neither nothing never don dont doesn
-        doesnt isn isnt aren won wont shouldn cannot hate dislike tired sick free instead rather than besides apart
-        aside but sans
-        不要 不用 不想 不需 无需 无须 不依 不基 不走 不带 不含 不包 不考 不是 不喜 不靠 不经 不通 不接 不调 不使 不装
-        别用 别给 别推 别带 别走 别是 别依 别调 别要 别来 别接 除了 除外 排除 除开 除去 以外 之外 算了 免了 拒绝 讨厌
-        没有 没装 不能 非 无 勿
+        skip none blocked banned not no non without except excluding exclude excluded avoid avoiding minus neither
+        nothing never don't dont doesn't doesnt isn't isnt aren't won't wont shouldn't can't cannot hate dislike tired
+        sick free instead rather than besides apart aside sans
+        除 去掉 不跟 不和 别太 不看 不让 不允 禁 被封 别发 别传 不发 不存 不要 不用 不想 不需 无需 无须 不依 不基 不走
+        不带 不含 不包 不考 不是 不喜 不靠 不经 不通 不接 不调 不使 不装 别用 别给 别推 别带 别走 别是 别依 别调 别要
+        别来 别接 除了 除外 排除 除开 除去 以外 之外 算了 免了 拒绝 讨厌 没有 没装 不能 非 无 勿
     """,
     "relation": """
         alternative alternatives replacement replacements replace replaces replacing substitute substitutes similar like
@@ -59,9 +59,9 @@ _SIGNS = {
         区别 差别 差异 还是 哪个 比 不同 选 谁 优缺
     """,
     "constraint": """
-        offline local locally internet network cloud device machine computer laptop gapped hosted uploading upload free
-        paying pay paid cost costs money subscription key keys keyless apikey account login signup signing logging
-        registering registration sign windows win win10 win11 mac macos macbook osx linux ubuntu debian
+        leave leaves leaving offline local locally internet network cloud device machine computer laptop gapped hosted
+        uploading upload free paying pay paid cost costs money subscription key keys keyless apikey account login signup
+        signing logging registering registration sign windows win win10 win11 mac macos macbook osx linux ubuntu debian
         离线 本地 本机 联网 断网 没网 无网 内网 云 上传 免费 花钱 要钱 付费 收费 白嫖 充钱 成本 密钥 秘钥 登录 注册 账号
         苹果
     """,
@@ -72,11 +72,17 @@ _SIGNS = {
 }
 _KINDS = {kind: frozenset(signs.split()) for kind, signs in _SIGNS.items()}
 _SHORT_LIST = 48  # bytes; in so short a request, commas may part needs and not clauses
-_SIGN = re.compile("[a-z0-9]+|[+&;]")
+_SIGN = re.compile("[a-z0-9']+|[+&;]")
 
 
 def kinds_signed_in(text: str) -> set[str]:
-    text = fold(text.replace("、", ";")).lower().replace(" -", " not ").replace("w/o", "without")
+    text = (
+        fold(text.replace("、", ";"))
+        .lower()
+        .replace(" -", " not ")
+        .replace("anything but", "not")
+        .replace("w/o", "without")
+    )
     signs = _SIGN.findall(text)
     if not text.isascii():
         signs += [*text, *map(add, text, text[1:])]

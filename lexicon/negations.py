@@ -4,16 +4,16 @@ from lexicon.cues import Cues
 
 # What follows is unwanted, if it is a thing.
 REFUSALS = Cues.of("""
-    without, w/o, sans, but not, but no, with no, except, except for, excluding, exclude, other than, anything but
-    nothing with, nothing from, nothing that, nothing using, nothing based on, nothing involving, nothing like, neither
-    avoid, avoiding, minus, leave out, filter out, don't want, do not want, dont want, don't need, do not need
-    dont need, no need for, not interested in, don't show, don't recommend, don't suggest, don't include, don't give
-    do not show, do not recommend, do not include, do not suggest, not including, that isn't, that is not, that's not
-    that aren't, that are not, which isn't, which is not, it isn't, it's not, isn't based on, not based on, must not be
-    shouldn't be, should not be
-    不要, 不想要, 不需要, 不用, 不想用, 别用, 不使用, 无需, 无须, 不依赖, 别依赖, 不想依赖, 不基于, 不走, 别走, 不想走
-    不带, 别带, 不含, 不包含, 不包括, 不考虑, 不靠, 不经过, 不通过, 不调用, 别调用, 不想调用, 除了, 除开, 除去, 排除
-    排除掉, 别给我, 别推荐, 别推, 别来, 别要, 别是, 不能是, 但不是, 只要不是, 勿用
+    skip the ones with, skip anything with, skip those with, none with, none that, without, w/o, sans, but not, but no
+    with no, except, except for, excluding, exclude, other than, anything but, nothing with, nothing from, nothing that
+    nothing using, nothing based on, nothing involving, nothing like, neither, avoid, avoiding, minus, leave out
+    filter out, don't want, do not want, dont want, don't need, do not need, dont need, no need for, not interested in
+    don't show, don't recommend, don't suggest, don't include, don't give, do not show, do not recommend, do not include
+    do not suggest, not including, that isn't, that is not, that's not, that aren't, that are not, which isn't
+    which is not, it isn't, it's not, isn't based on, not based on, must not be, shouldn't be, should not be
+    去掉带, 不跟, 不和, 别太, 不要太, 不要, 不想要, 不需要, 不用, 不想用, 别用, 不使用, 无需, 无须, 不依赖, 别依赖
+    不想依赖, 不基于, 不走, 别走, 不想走, 不带, 别带, 不含, 不包含, 不包括, 不考虑, 不靠, 不经过, 不通过, 不调用, 别调用
+    不想调用, 除了, 除开, 除去, 排除, 排除掉, 别给我, 别推荐, 别推, 别来, 别要, 别是, 不能是, 但不是, 只要不是, 勿用
 """)
 # The same, but only before a verb of using: "that doesn't need Docker", not "that doesn't crash".
 DENIALS = Cues.of("""
@@ -25,18 +25,21 @@ DENIALS = Cues.of("""
 BARE = Cues.of("not, no, 不是")
 # And these only before a product's name.
 DISLIKES = Cues.of("""
-    instead of, rather than, besides, apart from, aside from, hate, dislike, don't like, do not like, tired of, sick of
-    to avoid, non, -, i don't have, we don't have, i do not have, i have no, we have no, i can't use, we can't use
-    i cannot use, i'm not on, i am not on, we're not on, we are not on, i'm not using, aren't on
-    非, 无, 不喜欢, 讨厌, 拒绝, 我没有, 我们没有, 没装, 而不是, 不接, 别接, 不装, 不想装
+    nothing, not allowed to use, instead of, rather than, besides, apart from, aside from, hate, dislike, don't like
+    do not like, tired of, sick of, to avoid, non, -, i don't have, we don't have, i do not have, i have no, we have no
+    i can't use, we can't use, i cannot use, i'm not on, i am not on, we're not on, we are not on, i'm not using
+    aren't on
+    除, 不看, 不让用, 不允许用, 禁止用, 禁用了, 非, 无, 不喜欢, 讨厌, 拒绝, 我没有, 我们没有, 没装, 而不是, 不接, 别接
+    不装, 不想装
 """)
 # After the thing, at the end of a clause.
 AFTERTHOUGHTS = Cues.of("""
-    excluded, is excluded, are excluded, is not an option, isn't an option, not an option, is out, are out, not needed
-    not wanted, not required, not allowed, is not allowed, isn't allowed, is a no, is a no-go, won't do, no thanks
-    i don't want, i don't use, i don't need, we don't use, is not wanted, is not needed, isn't needed
-    除外, 就算了, 算了, 就免了, 免了, 不要, 就不要, 都不要, 也不要, 我不要, 不用, 就不用, 都不用, 我不用, 我们不用
-    不想用, 不想要, 不需要, 不考虑, 就不考虑, 都不考虑, 别推荐, 就别推荐, 别给我, 排除, 排除掉
+    is blocked, is banned, isn't available, is blocked here, is blocked at work, excluded, is excluded, are excluded
+    is not an option, isn't an option, not an option, is out, are out, not needed, not wanted, not required, not allowed
+    is not allowed, isn't allowed, is a no, is a no-go, won't do, no thanks, i don't want, i don't use, i don't need
+    we don't use, is not wanted, is not needed, isn't needed
+    被封了, 被禁了, 除外, 就算了, 算了, 就免了, 免了, 不要, 就不要, 都不要, 也不要, 我不要, 不用, 就不用, 都不用, 我不用
+    我们不用, 不想用, 不想要, 不需要, 不考虑, 就不考虑, 都不考虑, 别推荐, 就别推荐, 别给我, 排除, 排除掉
 """)
 # After the thing, wherever it stands.
 SUFFIXES = Cues.of("-free, 以外, 之外")
@@ -48,6 +51,13 @@ USING = Cues.of("""
     having to install, the need for, to have
     用, 使用, 调用, 依赖, 基于, 走, 通过, 经过, 借助, 接入, 需要
 """)
+# A verb of passing something on, and then the place: "doesn't store things in SQLite", 不要发到微信.
+PASSING = Cues.of("""
+    send, sends, sending, store, stores, storing, upload, uploads, uploading, post, posts, push, pushes, run, runs
+    running, sync, syncs, talk, talks
+    发, 推, 传, 上传, 存, 同步
+""")
+PLACES = Cues.of("to, in, on, via, through, inside, 到, 给, 在, 去")
 # Between a cue and its thing.
 LEAD_INS = Cues.of("""
     a, an, the, any, my, on, via, through, over, for, from, with, by, in, of, to, upon, me, one, ones, anything, those
@@ -60,9 +70,9 @@ TAILS = Cues.of("""
     integration, integrations, support, dependency, dependencies, required, needed, involved, installed, please, pls
     thanks, at all, either, though, anymore, etc, api, apis, service, services, app, apps, bot, bots, model, models
     feature, features, option, options, setup, install, version, themed, -themed, powered, specific, -specific, "
-    的, 插件, 相关, 那种, 那些, 那个, 那类, 那一套, 这种, 这类, 这些, 之类, 一类, 类, 系列, 系, 风格, 风, 版, 版本, 功能
-    接口, 服务, 模型, 方案, 专用, 等, 等等, 以外, 之外, 了, 啊, 吧, 哈, 呀, 哦, 啦, 谢谢, 就行, 就好, 都行, 都可以, 也能
-    就能
+    绑定, 做的, 写的, 外, 的, 插件, 相关, 那种, 那些, 那个, 那类, 那一套, 这种, 这类, 这些, 之类, 一类, 类, 系列, 系
+    风格, 风, 版, 版本, 功能, 接口, 服务, 模型, 方案, 专用, 等, 等等, 以外, 之外, 了, 啊, 吧, 哈, 呀, 哦, 啦, 谢谢, 就行
+    就好, 都行, 都可以, 也能, 就能
 """)
 EITHER = Cues.of("or, nor, /, |, and/or, 或, 或者, 或是, 和, 跟, 与, 及, 以及")
 ALSO = Cues.of("and, &, _, 还有")  # these may as well start another wish
@@ -113,11 +123,15 @@ MEANS = Cues.of("""
     files, folder, source, secrets, passwords
     网页, 浏览器, 命令行, 终端, 电脑, 服务器, 官方
 """)
+# What fails to do something in a complaint: "it won't use my Ollama models".
+SUBJECTS = Cues.of("it, dsh, agent, model, ai, deepseek, 它, 模型")
+# "No Docker sandbox" wants a sandbox, where "no Vim keys" misses them.
+BURDENS = Cues.of("docker, cloud, electron, api key, gpu, ads, node, python, telemetry, 云, 广告, 密钥")
 # Before a bare cue, these make it a statement of how things are.
 STATEMENTS = Cues.of("""
-    is, are, was, were, am, be, has, have, had, does, do, did, there's, it's, i'm, gets, get, got, getting, gives, give
-    shows, show, see, says, makes, can, could, will, would, why, still, or, if, when, whether, finishes, ends, fails
-    done, runs, went, sent
+    there, is, are, was, were, am, be, has, have, had, does, do, did, there's, it's, i'm, gets, get, got, getting, gives
+    give, shows, show, see, says, makes, can, could, will, would, why, still, or, if, when, whether, finishes, ends
+    fails, done, runs, went, sent
     是, 明明, 根本, 并, 都, 也, 要
 """)
 # "Nobody gets in without a password" wants the password.

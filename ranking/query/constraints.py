@@ -1,6 +1,7 @@
 """The conditions that a request sets on top of its need: local, free, no key, no account, a platform."""
 
 import re
+from itertools import takewhile
 
 from indexer.registry.plugin import Plugin
 from lexicon import constraints as cues
@@ -8,6 +9,8 @@ from lexicon.constraints import CONDITIONS, PLATFORMS
 from lexicon.negations import DISCLAIMER
 from lexicon.text import fold
 from ranking.query.words import Words
+
+_REACH = 6  # tokens
 
 
 def take_constraints(words: Words) -> list[str]:
@@ -48,7 +51,8 @@ def _spared(words: Words, place: int) -> tuple[str, int] | None:
         if length := things.at(tokens, start):
             is_guard = name == "anonymous" and cues.GUARDING.within(tokens)
             return None if is_guard else (name, start + length)
-    return None
+    ahead = takewhile(lambda at: not words.is_pause(at), range(start, start + _REACH))
+    return next((("local", at + length) for at in ahead if (length := cues.LEAVING.at(tokens, at))), None)
 
 
 def _asked(words: Words, place: int) -> tuple[str, int] | None:
@@ -58,9 +62,15 @@ def _asked(words: Words, place: int) -> tuple[str, int] | None:
             is_denied = cues.SPARING.at(tokens, place)
             if place in words.taken and (name in PLATFORMS or not is_denied):
                 return None  # it was refused
-            is_misread = cues.NOT_BEFORE.before(tokens, place) or cues.NOT_AFTER.at(tokens, place + length)
+            is_misread = cues.NOT_BEFORE.before(tokens, place) or _is_of_a_thing(words, name, place + length)
             return None if is_misread and not is_denied else (name, place + length)
     return None
+
+
+def _is_of_a_thing(words: Words, name: str, place: int) -> bool:
+    """As in "local images", but not "local image recognition"."""
+    length = cues.NOT_AFTER[name].at(words.tokens, place) if name in cues.NOT_AFTER else 0
+    return bool(length) and not words.starts_phrase(place, place + length)
 
 
 def _ends_word(words: Words, place: int) -> bool:

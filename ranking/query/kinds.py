@@ -11,6 +11,7 @@ from lexicon.vectors import ZERO, term_vectors
 from ranking.query.model import Exclusion, Query, Sentence
 from ranking.query.needs import NeedReader
 from ranking.query.reading import read_plainly
+from ranking.query.telling import telling
 from ranking.query.vector import bag_of, normalised, vector_of
 from ranking.query.words import Words
 from ranking.weights import Weights
@@ -54,7 +55,7 @@ def read_kinds(
     if "several" in kinds and not (query.named or replaced):
         from ranking.query.parts import parts_of
 
-        query = query._replace(parts=parts_of(wanted, index, weights))
+        query = query._replace(parts=parts_of(wanted, not words.taken, index, weights))
     return query._replace(text=text, keywords=keywords, exclude=exclude, compared=_names(compared, index))
 
 
@@ -107,6 +108,7 @@ def _narrowed(
         vector=vector,
         exclusions=tuple(exclusions),
         constraints=tuple(constraints),
+        essentials=tuple(telling(query.sentences[0], index)) if constraints else (),
         replaced=_names(replaced, index),
     )
 
@@ -135,8 +137,7 @@ def _wanted_in(keyword: str, exclusions: list[Exclusion], index: Index) -> str:
 
 
 def _has_need(text: str, index: Index, weights: Weights) -> bool:
-    needs = NeedReader.of(index, weights).sentence(without_request(text))
-    return any(need.main and not index.phrasebook.meaning(need.key).vague for need in needs)
+    return bool(telling(NeedReader.of(index, weights).sentence(without_request(text)), index))
 
 
 def _names(documents: list[int], index: Index) -> tuple[str, ...]:

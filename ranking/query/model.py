@@ -47,6 +47,7 @@ class Query(NamedTuple):
     exclude: tuple[str, ...] = ()  # given outright, beside the text
     exclusions: tuple[Exclusion, ...] = ()  # those, and what the text refuses
     constraints: tuple[str, ...] = ()  # names in lexicon.constraints.CONDITIONS
+    essentials: tuple[Need, ...] = ()  # with constraints: the main needs, but for the words that set those
     replaced: tuple[str, ...] = ()  # the plugins to find alternatives to, by name
     compared: tuple[str, ...] = ()  # the names of the `named`, if they are weighed against each other
     parts: tuple[str, ...] = ()  # the words of each need, if there are several

@@ -53,7 +53,7 @@ def surely_named(text: str, index: Index, weights: Weights) -> list[int]:
     if not text.isascii() or not _own_words(text):
         return []
     documents = index.named(text)
-    if not text.replace(" ", "").isalnum():
+    if " " not in text and not text.isalnum():
         return documents or named_within(text, index) or respelt(text, index, weights)
     found = documents or respelt(text, index, weights)
     is_term = key_of(text) in index.phrasebook

@@ -7,9 +7,10 @@ from indexer.storage.index import Index
 from lexicon.relations import DEPENDENT, JOINERS
 from lexicon.requests import without_request
 from lexicon.vectors import LENGTH, term_vectors
-from ranking.query.model import Need, Sentence
+from ranking.query.model import Sentence
 from ranking.query.needs import NeedReader
 from ranking.query.segments import segment
+from ranking.query.telling import telling
 from ranking.query.vector import bag_of, vector_of
 from ranking.query.words import Words
 from ranking.weights import Weights
@@ -18,16 +19,16 @@ _MOST_PARTS = 5
 _LONGEST_TERM = 3  # in words
 
 
-def parts_of(text: str, index: Index, weights: Weights) -> tuple[str, ...]:
-    """The words of each need, or nothing if there is only one."""
+def parts_of(text: str, is_whole: bool, index: Index, weights: Weights) -> tuple[str, ...]:
+    """The words of each need, or nothing if there is only one. Unless the text `is_whole`, its commas are cuts."""
     words = Words(text, index)
-    texts = _split(words)
+    texts = _split(words) or (_listed(words) if is_whole else [])
     if not 1 < len(texts) <= _MOST_PARTS or DEPENDENT.within(words.tokens):
         return ()
     reader = NeedReader.of(index, weights)
     sentences = {each: reader.sentence(without_request(each)) for each in texts}
     needs = {each: sentence for each, sentence in sentences.items() if _is_a_need(sentence, index)}
-    if len(needs) < 2 or any(len(_telling(each, index)) > _LONGEST_TERM for each in needs.values()):
+    if len(needs) < 2 or any(len(telling(each, index)) > _LONGEST_TERM for each in needs.values()):
         return ()
     vectors = [vector_of(bag_of([each], index.phrasebook, weights), term_vectors()) for each in needs.values()]
     cosines = [1 - dist(*pair) ** 2 / (2 * LENGTH**2) for pair in combinations(filter(None, vectors), 2)]
@@ -42,10 +43,9 @@ def _split(words: Words) -> list[str]:
         if length and not _is_within_term(words, place, length):
             edges.append((place, place + length))
         place += length or 1
-    if edges:
-        edges += [(place, place + 1) for place in range(edges[-1][0]) if tokens[place] == ","]
-    elif "," in tokens:
-        return _listed(words)
+    if not edges:
+        return []
+    edges += [(place, place + 1) for place in range(edges[-1][0]) if tokens[place] == ","]
     bounds = [0, *(edge for pair in sorted(edges) for edge in pair), len(tokens)]
     texts = (words.typed(start, end).strip(" ,") for start, end in zip(bounds[::2], bounds[1::2], strict=True))
     return list(filter(None, texts))
@@ -74,10 +74,8 @@ def _is_within_term(words: Words, place: int, length: int) -> bool:
 def _is_a_need(sentence: Sentence, index: Index) -> bool:
     """It names a thing, and does not only hint at one."""
     return any(
-        index.phrasebook.meaning(need.key).concepts or (len(need.key) > 1 and index.postings(need.key.strip()).strong)
-        for need in _telling(sentence, index)
+        index.phrasebook.meaning(need.key).concepts
+        or need.key.count(" ") > 1
+        or (len(need.key) > 1 and index.postings(need.key.strip()).strong)
+        for need in telling(sentence, index)
     )
-
-
-def _telling(sentence: Sentence, index: Index) -> list[Need]:
-    return [need for need in sentence if need.main and not index.phrasebook.meaning(need.key).vague]

@@ -45,43 +45,72 @@ def name_at(words: Words, place: int) -> int:
 
 def _after_cue(words: Words, place: int) -> tuple[list[Stretch], Stretch] | None:
     tokens = words.tokens
-    refusal, dislike = cues.REFUSALS.at(tokens, place), cues.DISLIKES.at(tokens, place)
-    bare, denial = cues.BARE.at(tokens, place), cues.DENIALS.at(tokens, place)
-    if not (length := max(refusal, dislike, bare, denial)) or cues.FALSE_STARTS.before(tokens, place + 1):
+    length = max(each.at(tokens, place) for each in (cues.REFUSALS, cues.DISLIKES, cues.BARE, cues.DENIALS))
+    if not length or not (accepted := _accepted_after(words, place, length)):
         return None
-    if place and tokens[place - 1] == tokens[min(place + 1, len(tokens) - 1)] != ",":
-        return None  # 要不要 asks
-    start, earlier = place + length, tokens[words.clause_start(place) : place]
-    accepted: Accepted = "names"
-    if length == refusal:
-        if tokens[place] in ("without", "anything") and cues.EARLIER_DENIALS.within(earlier):
-            return None
-        is_report = tokens[place] in ("but", "it's", "it") and _is_statement(tokens[:place])
-        accepted = "names" if is_report else "things"
-    elif length == dislike:
-        if tokens[place] == "-" and not _is_minus(words, place):
-            return None
-        accepted = "things" if tokens[place] == "non" else "names"
-    elif length == bare:
-        if cues.STATEMENTS.before(tokens, place):
-            return None
-        starts_clause = place and (not earlier or earlier[-1] in ("and", "just", "please", "preferably", "-"))
-        accepted = "things" if starts_clause and not _is_statement(tokens[:place]) else "names"
-    elif not cues.USING.at(tokens, start):
-        return None
-    elif earlier and earlier[-1] in ("that", "which"):
-        accepted = "things"
-    while length := cues.USING.at(tokens, start) or _lead_in(words, start):
-        if tokens[start] == "to" and length == 1:
+    start = place + length
+    while step := cues.USING.at(tokens, start) or _lead_in(words, start):
+        if tokens[start] == "to" and step == 1:
             accepted = "names"  # anything else is a verb
-        start += length
-    leads = tokens[place] in ("non", "非", "无") or not _says_something(words.typed(0, place), words)
-    things, end = _things(words, start, accepted, leads)
-    if things and cues.SPARING.at(tokens, place) and cues.MEANS.before(tokens, things[0][1]):
-        return None
+        start += step
+    start = _destination(words, start) or start
+    is_first = not _says_something(words.typed(0, place - cues.SUBJECTS.before(tokens, place)), words)
+    things, end = _things(words, start, accepted, leads=is_first or tokens[place] in ("non", "非", "无"))
     if not things or (tokens[end : end + 1] == ["to"] and "want" in tokens[place:start]):
         return None
+    if cues.SPARING.at(tokens, place) and cues.MEANS.before(tokens, things[0][1]):
+        return None
+    if is_first and _is_complaint(words, place, length, things[0][0], end):
+        return None
     return things, (place, end)
+
+
+def _accepted_after(words: Words, place: int, length: int) -> Accepted | None:
+    """What this cue can refuse where it stands."""
+    tokens = words.tokens
+    cue, earlier = tokens[place], tokens[words.clause_start(place) : place]
+    is_question = place and tokens[place - 1 : place] == tokens[place + 1 : place + 2] != [","]  # 要不要
+    if is_question or cues.FALSE_STARTS.before(tokens, place + 1):
+        return None
+    starts_clause = not earlier or earlier[-1] in ("and", "just", "please", "preferably", "-")
+    if length == cues.REFUSALS.at(tokens, place):
+        if cue in ("without", "anything") and cues.EARLIER_DENIALS.within(earlier):
+            return None
+        return "names" if cue in ("but", "it's", "it") and _is_statement(tokens[:place]) else "things"
+    if length == cues.DISLIKES.at(tokens, place):
+        if (cue == "-" and not _is_minus(words, place)) or (cue == "nothing" and not starts_clause):
+            return None
+        return "things" if cue in ("non", "nothing") else "names"
+    if length == cues.BARE.at(tokens, place):
+        if cues.STATEMENTS.before(tokens, place):
+            return None
+        return "things" if starts_clause and (place or cue == "not") and not _is_statement(tokens[:place]) else "names"
+    if not (cues.USING.at(tokens, place + length) or _destination(words, place + length)):
+        return None
+    return "things" if earlier[-1:] in (["that"], ["which"]) else "names"
+
+
+def _is_complaint(words: Words, place: int, length: int, start: int, end: int) -> bool:
+    """Of a negation that no need comes before. Unless one comes after it, it says what is missing."""
+    tokens = words.tokens
+    clause_end = next(at for at in range(end, len(tokens) + 1) if words.is_pause(at))
+    if _says_something(words.typed(clause_end, len(tokens)), words):
+        return bool(cues.SUBJECTS.before(tokens, place))
+    if cues.REFUSALS.at(tokens, place) == length or tokens[place] in ("non", "非", "除", "instead", "besides"):
+        return bool(cues.SUBJECTS.before(tokens, place))
+    is_modifier = cues.BURDENS.at(tokens, start) or (tokens[place] != "no" and cues.BARE.at(tokens, place) == length)
+    return not (is_modifier and _says_something(words.typed(end, clause_end), words))
+
+
+def _destination(words: Words, place: int) -> int:
+    """Where the product is named in "sending my notes to Notion", or 0."""
+    tokens = words.tokens
+    for at in range(place + 1, place + _LONGEST_THING + 2) if cues.PASSING.at(tokens, place) else ():
+        if words.is_pause(at):
+            break
+        if cues.PLACES.at(tokens, at) and PRODUCTS.at(tokens, start := cues.LEAD_INS.skip(tokens, at + 1)):
+            return start
+    return 0
 
 
 def _before_cue(words: Words, place: int) -> tuple[list[Stretch], Stretch] | None:
@@ -174,7 +203,8 @@ def _is_within_word(words: Words, start: int, place: int) -> bool:
 
 def _lead_in(words: Words, place: int) -> int:
     length = cues.LEAD_INS.at(words.tokens, place)
-    return 0 if length and _is_within_word(words, place, place + length) else length
+    is_letter = words.tokens[place : place + 1] == ["a"] and words.is_chinese(place + 1)  # A股
+    return 0 if is_letter or (length and _is_within_word(words, place, place + length)) else length
 
 
 def _is_action(words: Words, place: int) -> bool:

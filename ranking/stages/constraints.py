@@ -10,26 +10,30 @@ class Constraints:
 
     phase = "score"
 
-    met: float = 1.3  # what a score is multiplied by
-    broken: float = 0.35
+    met: float = 1.4  # what a score is multiplied by
+    broken: float = 0.35  # also for a plugin that has the condition's words and none of the need's
     contenders: float = 0.6  # a plugin does the job if it has this share of the best score
 
     def __post_init__(self) -> None:
         check_range(self, "met", "broken", "contenders")
 
     def apply(self, ranking: Ranking) -> Ranking:
-        if not (names := ranking.query.constraints):
+        query, index = ranking.query, ranking.index
+        if not query.constraints:
             return ranking
         from ranking.query.constraints import stance
+        from ranking.query.telling import share_had
 
         floor = self.contenders * max(ranking.scores.values(), default=0.0)
 
+        def factor(document: int, score: float) -> float:
+            stances = [stance(index.plugin(document), name) for name in query.constraints]
+            is_beside_the_point = query.essentials and not share_had(document, query.essentials, index)
+            if -1 in stances or is_beside_the_point:
+                return self.broken
+            return self.met if score >= floor and 1 in stances else 1.0
+
         def ordered(scores: Scores) -> Scores:
-            after = {}
-            for document, score in scores.items():
-                stances = [stance(ranking.index.plugin(document), name) for name in names]
-                gain = self.met ** stances.count(1) if score >= floor else 1.0
-                after[document] = score * (self.broken if -1 in stances else gain)
-            return after
+            return {document: score * factor(document, score) for document, score in scores.items()}
 
         return ranking.changed(scores=ordered(ranking.scores), withheld=ordered(ranking.withheld))

@@ -54,8 +54,6 @@ def _alone(part: str, ranking: Ranking) -> Ranking:
 
 
 def _share(document: int, start: Ranking) -> float:
-    """How much of a need's words it has."""
-    index = start.index
-    needs = [need for need in start.query.needs if need.main and not index.phrasebook.meaning(need.key).vague]
-    had = [need for need in needs if any(document in index.postings(term).documents for term, _ in need.terms)]
-    return sum(need.ceiling for need in had) / (sum(need.ceiling for need in needs) or 1)
+    from ranking.query.telling import share_had, telling
+
+    return share_had(document, telling(start.query.needs, start.index), start.index, hinted=False)
