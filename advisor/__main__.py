@@ -7,7 +7,7 @@ def main() -> None:
 
         cli.main()
     except KeyboardInterrupt:  # while the command was still being imported, or was already reporting one
-        print("Error: Interrupted.", file=sys.stderr)
+        print("Error: Interrupted. 错误：已中断。", file=sys.stderr)  # both, as the setting may not have been read
         sys.exit(2)
 
 

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from indexer.cache.source import public_name
+from lexicon.message import Message
 from lexicon.printable import without_secrets
 from ranking.catalogue import default_options
 from ranking.plan import DEFAULT_ORDER, Plan
 from ranking.weights import Weights
+
+_SECRET = Message("Holds a secret: copy this line from your own settings.", "含有机密：请从你自己的设置中复制此行。")
 
 
 def toml_lines(table: Mapping[str, Any]) -> list[str]:
@@ -36,7 +39,7 @@ def hiding_secrets(toml: str, sources: list[str]) -> str:
             if (public := public_name(source)) != source:
                 masked = masked.replace(_value(source), _value(public + "***"))
         masked = without_secrets(masked)
-        lines.append(line if masked == line else f"# {masked}  # holds a secret: copy this line from your own settings")
+        lines.append(line if masked == line else f"# {masked}  # {_SECRET.en} {_SECRET.zh}")
     return "\n".join(lines)
 
 

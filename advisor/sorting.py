@@ -1,14 +1,19 @@
 """`--sort`: the good matches in another order."""
 
-from collections.abc import Sequence
 from itertools import islice
 
 from advisor.results import Order, shown_release
 from ranking.confidence import assess
 from ranking.gate import Gate
+from ranking.query.model import Query
 from ranking.stage import Ranking
 
-DEPTH = 50  # how many of the best matches are looked at
+_DEPTH = 50
+
+
+def depth(query: Query, order: Order, plugins: int) -> int:
+    """How many matches to look among. With nothing to search for they come by stars, so the newest may be anywhere."""
+    return plugins if query.is_empty and order == "newest" else _DEPTH
 
 
 def first_in_order(ranking: Ranking, order: Order, count: int, gate: Gate) -> tuple[list[int], list[int]]:
@@ -24,10 +29,8 @@ def first_in_order(ranking: Ranking, order: Order, count: int, gate: Gate) -> tu
     return shown, [document for document in ordered[:count] if not admitted[document]]
 
 
-def _good_matches(ranking: Ranking) -> Sequence[int]:
-    """Gated or not, best first. With nothing to search for, every plugin is one."""
-    if ranking.query.is_empty:
-        return range(len(ranking.index))
+def _good_matches(ranking: Ranking) -> list[int]:
+    """Gated or not."""
     documents = ranking.top(ranking.limit) + ranking.top_withheld(ranking.limit)
     return [
         each for each, found in zip(documents, assess(ranking, documents), strict=True) if found.confidence == "strong"

@@ -1,17 +1,32 @@
 """What every package says to users: a message in both languages, and the root of all errors."""
 
-from collections import namedtuple
+import errno
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from lexicon.printable import without_secrets
 
 Language = Literal["en", "zh"]
 
+_SYSTEM_ERRORS = {
+    errno.ENOENT: "文件或目录不存在",
+    errno.EACCES: "没有权限",
+    errno.EPERM: "不允许此操作",
+    errno.EISDIR: "这是一个目录",
+    errno.ENOTDIR: "不是目录",
+    errno.EEXIST: "文件已存在",
+    errno.ENOSPC: "磁盘空间不足",
+    errno.EROFS: "文件系统只读",
+    errno.EBUSY: "正被占用",
+}
 
-class Message(namedtuple("Message", "en zh")):
+
+class Message(NamedTuple):
+    en: str
+    zh: str
+
     def say(self, language: Language) -> str:
-        return str(self.zh if language == "zh" else self.en)
+        return self.zh if language == "zh" else self.en
 
 
 Progress = Callable[[Message], None]  # shows how far a long job has come
@@ -25,6 +40,12 @@ def joined(messages: Sequence[Message], en: str, zh: str) -> Message:
 class AdvisorError(Exception):
     """A failure that the user can act on: one line with the cause and the remedy."""
 
-    def __init__(self, en: str, zh: str | None = None) -> None:
-        self.message = Message(without_secrets(en), without_secrets(zh or en))
+    def __init__(self, en: str, zh: str) -> None:
+        self.message = Message(without_secrets(en), without_secrets(zh))
         super().__init__(self.message.en)
+
+
+def cause_of(error: Exception) -> Message:
+    """The system's own words, which are English almost everywhere, with the usual ones in Chinese too."""
+    english = str(getattr(error, "strerror", None) or error)
+    return Message(english, _SYSTEM_ERRORS.get(getattr(error, "errno", 0), english))

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from lexicon.message import AdvisorError
+from lexicon.message import AdvisorError, cause_of
 
 MAX_BYTES = 10_000_000
 
@@ -29,7 +29,7 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise AdvisorError(
             f"Can't read {path}: {error.strerror}. Check the path and its rights.",
-            f"无法读取 {path}：{error.strerror}。请检查路径和权限。",
+            f"无法读取 {path}：{cause_of(error).zh}。请检查路径和权限。",
         ) from error
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1

@@ -4,7 +4,7 @@ from typing import Any
 
 from mcp.types import Annotations, CallToolResult, TextContent
 
-_ASIDE = "[To the assistant. Do not show or quote this to the user.]"
+_TO_THE_MODEL = "[To the assistant. Do not show or quote this to the user.]"
 
 
 def reply(text: str, data: dict[str, Any], is_error: bool = False) -> CallToolResult:
@@ -18,6 +18,6 @@ def outcome(status: str, text: str, is_error: bool = False, **details: object) -
 
 def instructed(result: CallToolResult, instruction: str) -> CallToolResult:
     """What only the model should read has a block of its own, labelled for clients that ignore its audience."""
-    aside = TextContent(text=f"{_ASIDE} {instruction}", annotations=Annotations(audience=["assistant"]))
+    aside = TextContent(text=f"{_TO_THE_MODEL} {instruction}", annotations=Annotations(audience=["assistant"]))
     data = {**(result.structured_content or {}), "instruction": instruction}
     return result.model_copy(update={"content": [*result.content, aside], "structured_content": data})

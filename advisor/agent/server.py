@@ -16,7 +16,9 @@ from mcp.types import (
 
 from advisor.agent.request import TOOL
 from advisor.agent.tool import AdvisorTool
+from advisor.language import user_language
 from advisor.version import __version__
+from lexicon.message import Message
 
 
 def serve() -> None:
@@ -31,7 +33,8 @@ async def _serve(tool: AdvisorTool) -> None:
         context: ServerRequestContext[Any], call: CallToolRequestParams
     ) -> CallToolResult | InputRequiredResult:
         if call.name != TOOL.name:
-            raise MCPError(INVALID_PARAMS, f"Unknown tool. The only one is {TOOL.name}.")
+            unknown = Message(f"Unknown tool. The only one is {TOOL.name}.", f"未知工具。唯一的工具是 {TOOL.name}。")
+            raise MCPError(INVALID_PARAMS, unknown.say(user_language()))
         return await tool.call(context, call)
 
     server = Server("plugin-advisor", version=__version__, on_list_tools=list_tools, on_call_tool=call_tool)

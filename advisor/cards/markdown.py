@@ -9,13 +9,14 @@ from advisor.cards.viewer import Viewer
 from advisor.cards.width import shorten
 from advisor.results import Hit, SearchResult
 from indexer.registry.plugin import Plugin
+from lexicon.command import program
 from lexicon.message import Message
 from lexicon.printable import one_line
 from ranking.query.model import Query
 
 # In columns, which follow tokens more closely than characters do: a Chinese character counts twice.
 _LONG, _SHORT, _NAME = 240, 120, 40
-_MAX_URL = 200
+_MAX_URL, _MAX_NOTICE = 200, 800
 _TOPIC = re.compile(r"[\w-]{1,24}", re.ASCII)
 # No links, images, emphasis, HTML or chat-template tags.
 _MARKUP = str.maketrans({"<": "‹", ">": "›"} | {mark: "\\" + mark for mark in "\\[]*_~"})
@@ -35,8 +36,9 @@ class MarkdownCard(NamedTuple):
         return self.viewer.to_json(hit) | {"description": self.viewer.gist(hit.plugin, _LONG)}
 
     def plain(self, message: Message) -> str:
-        """For a message that can hold a server's or an entry's words."""
-        return one_line(self.viewer.say(message), 500).translate(_MARKUP)
+        """For a message that can hold a server's or an entry's words. Only a command of ours stays as it is."""
+        pieces = re.split(f"(`{re.escape(program())} [\\w .-]*`)", one_line(self.viewer.say(message), _MAX_NOTICE))
+        return "".join(piece if place % 2 else piece.translate(_MARKUP) for place, piece in enumerate(pieces))
 
     def line(self, hit: Hit, query: Query | None = None, columns: int = _SHORT) -> str:
         plugin, say = hit.plugin, self.viewer.say

@@ -22,6 +22,7 @@ MISFIT = Message("doesn't fit your DSH", "不适用于你的 DSH")
 _BEST_MATCH = Message("Best match", "最佳匹配")
 _CLOSEST = Message("No good match. The closest thing", "没有很合适的插件，最接近的是")
 _ORDERS = {"stars": Message("Most starred", "星标最多"), "newest": Message("Newest", "最新发布")}
+_CREDIT = "Powered by dsh.so"
 _MOST_HELD_BACK = 3
 _AGES = ((365, "year", "年"), (30, "month", "个月"), (1, "day", "天"))
 
@@ -119,7 +120,7 @@ def attribution(feed_date: str) -> Message:
     date = (
         Message(f"data of {feed_date}", f"数据日期 {feed_date}") if feed_date else Message("undated data", "数据无日期")
     )
-    return Message(*(f"Powered by dsh.so · {text} · plugin-advisor {__version__}" for text in date))
+    return Message(*(f"{_CREDIT} · {text} · plugin-advisor {__version__}" for text in date))
 
 
 def _verification_badge(plugin: Plugin) -> Badge:

@@ -6,6 +6,7 @@ from typing import NoReturn
 
 import click
 
+from advisor.cli import failures
 from advisor.cli.console import complain, is_closed_pipe, prepare_streams, silence, tell
 from advisor.cli.dsh import attach, detach, install, mcp, remove
 from advisor.cli.maintenance import config, rebuild_index, status
@@ -62,19 +63,18 @@ def _run() -> int:
     except click.exceptions.NoArgsIsHelpError as error:
         tell(error.format_message() + "\n")
     except click.UsageError as error:
-        command = error.ctx.command_path if error.ctx else "plugin-advisor"
-        complain(f"{error.format_message()} See `{command} --help`.")
+        complain(failures.misuse(error))
     except AdvisorError as error:
         complain(error.message)
     except (KeyboardInterrupt, click.Abort):
-        complain("Interrupted.")
+        complain(failures.INTERRUPTED)
     except OSError as error:
         silence(sys.stdout)
         if is_closed_pipe(error):  # the reader has seen enough
             return 0
-        complain(
-            f"{error.strerror or error}: {error.filename or 'the output'}. Check the path, its rights and free space."
-        )
+        complain(failures.of_the_system(error))
     except Exception as error:
-        complain(f"Unexpected failure ({error!r}). Try `plugin-advisor rebuild-index --force`, and please report it.")
+        from advisor.notices import unexpected
+
+        complain(unexpected(error))
     return 2

@@ -80,17 +80,28 @@ def print_json(data: dict[str, Any]) -> None:
     print_lines([json.dumps(data, ensure_ascii=sys.stdout.encoding.lower() != "utf-8")])
 
 
+def print_file(text: str) -> None:
+    """As UTF-8 on every console, to be saved."""
+    sys.stdout.buffer.write(text.encode(errors="surrogateescape") + b"\n")
+
+
 def print_notices(notices: Iterable[Message], language: Language) -> None:
     _show_progress("")
     for notice in notices:
         tell(one_line(without_secrets(notice.say(language)), 4000) + "\n")
 
 
-def complain(problem: Message | str) -> None:
+def complain(problem: Message) -> None:
     from advisor.language import user_language
 
-    en, zh = (problem, problem) if isinstance(problem, str) else problem
-    print_notices([Message(f"Error: {en}", f"错误：{zh}")], user_language())
+    print_notices([Message(f"Error: {problem.en}", f"错误：{problem.zh}")], user_language())
+
+
+def ask(question: str) -> str | None:
+    """The line that was typed, or None if the input has ended."""
+    at_terminal = sys.stdin and sys.stdin.isatty()
+    tell(f"{question}\n[y/N] " + ("" if at_terminal else "\n"))
+    return (sys.stdin and sys.stdin.readline()) or None
 
 
 def tell(text: str) -> None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from advisor.cli.console import open_advisor, print_message, print_notices, tell
+from advisor.cli.console import ask, open_advisor, print_message, print_notices, tell
 from lexicon.message import AdvisorError, Message
 
 if TYPE_CHECKING:
@@ -109,8 +109,7 @@ def confirm_and_carry_out(change: "Change", yes: bool) -> None:
         )
     language = user_language()
     if change.forced or not yes:
-        tell(question.plain_question(change, language) + "\n")
-        if not _answers_yes():
+        if not _is_yes(ask(question.plain_question(change, language))):
             print_notices([question.DECLINED], language)
             raise click.exceptions.Exit(1)
     else:
@@ -118,10 +117,8 @@ def confirm_and_carry_out(change: "Change", yes: bool) -> None:
     return print_message(report(change, carry_out(change, lambda step: print_notices([step], language))))
 
 
-def _answers_yes() -> bool:
-    at_terminal = sys.stdin and sys.stdin.isatty()
-    click.echo("[y/N] ", nl=not at_terminal, file=sys.stderr)
-    if not (answer := sys.stdin and sys.stdin.readline()):
+def _is_yes(answer: str | None) -> bool:
+    if answer is None:
         raise AdvisorError(
             "Nobody answered, so nothing was changed. Run this in a terminal, or add --yes.",
             "没有得到回答，未做任何更改。请在终端运行，或加上 --yes。",

@@ -1,10 +1,8 @@
 """`rebuild-index`, `status` and `config`."""
 
-import sys
-
 import click
 
-from advisor.cli.console import open_advisor, print_lines, print_notices
+from advisor.cli.console import open_advisor, print_file, print_lines, print_notices
 from lexicon.message import Message, joined
 
 
@@ -48,5 +46,4 @@ def status() -> None:
 def config() -> None:
     """Print the settings in force, as TOML that can be saved as config.toml."""
     with open_advisor() as advisor:
-        # As bytes, because TOML is UTF-8 on every console.
-        sys.stdout.buffer.write(advisor.settings.to_toml().encode(errors="surrogateescape") + b"\n")
+        print_file(advisor.settings.to_toml())

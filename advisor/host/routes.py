@@ -2,7 +2,7 @@
 
 from advisor.host.attachment import bundle_profiles, describe_attachment
 from lexicon.command import program
-from lexicon.message import AdvisorError, Message, joined
+from lexicon.message import AdvisorError, Message, cause_of, joined
 
 
 def describe_routes() -> Message:
@@ -12,7 +12,7 @@ def describe_routes() -> Message:
     try:
         attachment = describe_attachment()
     except (AdvisorError, OSError) as error:
-        en, zh = error.message if isinstance(error, AdvisorError) else (error, error)
+        en, zh = error.message if isinstance(error, AdvisorError) else cause_of(error)
         attachment = Message(f"unknown whether attached; {en}", f"无法判断是否已接入；{zh}")
     if attachment:
         routes.append(attachment)

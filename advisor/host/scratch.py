@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 
 from advisor.host import keeper
 from advisor.host.profile import dsh_home
-from lexicon.message import AdvisorError
+from lexicon.message import AdvisorError, cause_of
 
 _MAX_OUTPUT_BYTES = 32 * 2**20  # the largest answers of `pnpm view` are a few megabytes
 _NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
@@ -96,7 +96,7 @@ class Scratch:
             except OSError as error:
                 raise AdvisorError(
                     f"Can't run {command[0]}: {error.strerror}. Reinstall it, and try again.",
-                    f"无法运行 {command[0]}：{error.strerror}。请重新安装后重试。",
+                    f"无法运行 {command[0]}：{cause_of(error).zh}。请重新安装后重试。",
                 ) from error
             stack.enter_context(process)
             deadline = time.monotonic() + seconds

@@ -5,7 +5,7 @@ from pathlib import Path
 from indexer.cache.body import PIECE, Download, check_size, collect
 from indexer.cache.source import is_url, public_name
 from indexer.registry.document import FeedError
-from lexicon.message import Progress
+from lexicon.message import Progress, cause_of
 
 
 def fetch(source: str, etag: str, timeout_ms: int, progress: Progress) -> Download | None:
@@ -20,7 +20,7 @@ def fetch(source: str, etag: str, timeout_ms: int, progress: Progress) -> Downlo
         with open(source, "rb") as file:
             return Download(collect(iter(lambda: file.read(PIECE), b""), name, lambda _: None))
     except (OSError, ValueError) as error:  # a name that the system can't spell is a ValueError
-        cause = getattr(error, "strerror", error)
+        cause = cause_of(error)
         raise FeedError(
-            f"Can't read {name}: {cause}. Check the path.", f"无法读取 {name}：{cause}。请检查路径。"
+            f"Can't read {name}: {cause.en}. Check the path.", f"无法读取 {name}：{cause.zh}。请检查路径。"
         ) from None

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.cache.manifest import Manifest, edition, recipe
-from lexicon.message import AdvisorError, Message
+from lexicon.message import AdvisorError, Message, cause_of
 from lexicon.printable import one_line
 from lexicon.textfile import read_text
 
@@ -87,11 +87,11 @@ class Store(NamedTuple):
         return True
 
     def unwritable(self, error: OSError) -> AdvisorError:
-        cause = error.strerror or error
+        cause = cause_of(error)
         return AdvisorError(
-            f"Can't write the index in {self.root}: {cause}. "
+            f"Can't write the index in {self.root}: {cause.en}. "
             "Free some space, or set PLUGIN_ADVISOR_HOME to a folder that you can write.",
-            f"无法在 {self.root} 中写入索引：{cause}。请腾出空间，或把 PLUGIN_ADVISOR_HOME 设为可写的文件夹。",
+            f"无法在 {self.root} 中写入索引：{cause.zh}。请腾出空间，或把 PLUGIN_ADVISOR_HOME 设为可写的文件夹。",
         )
 
     def make_private(self) -> None:

@@ -53,13 +53,10 @@ def _usual_command() -> re.Pattern[str]:
     return re.compile(f"dsh plugin --profile web add ({_GITHUB}|{_NPM})")
 
 
-def pinned(target: str, version: str, commit: str) -> str:
-    """The same package at a version, or the same repository and folder at a commit."""
-    if package := npm_package(target):
-        exact = f"{package}@{version}"
-    else:
-        folder = target.partition("path:")[2]
-        exact = f"github:{github_repository(target)}#{commit}" + (folder and f"&path:{folder}")
+def at_commit(target: str, commit: str) -> str:
+    """The same repository and folder."""
+    folder = target.partition("path:")[2]
+    exact = f"github:{github_repository(target)}#{commit}" + (folder and f"&path:{folder}")
     return exact if is_target(exact) else target
 
 

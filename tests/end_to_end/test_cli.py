@@ -3,12 +3,13 @@ import os
 import re
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import click
 import pytest
 
-from advisor import __version__
-from advisor.cli import cli
+from advisor import Advisor, __version__
+from advisor.cli import _run, cli
 from tests.support import COMMAND, ROOT, entry, run
 
 FOOTER = f"Powered by dsh.so · data of 2026-11-05 · plugin-advisor {__version__}\n"
@@ -152,3 +153,33 @@ def test_a_lexicon_term_stays_text_in_an_explanation(indexed, home):
     (home / "lexicon.tsv").write_text("zorb\x1b[2J\x07\t佐布", encoding="utf-8")
     (need,) = json.loads(run("search", "佐布", "--explain", "--json").stdout)["query"]["needs"]
     assert need["terms"][0] == "[zorb]"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("serch",), "没有 serch 这个命令，你是不是想用 search"),
+        (("search", "--jsno"), "没有 --jsno 这个选项，你是不是想用 --json"),
+        (("search", "--limit", 0), "--limit 必须是不小于 1 的整数"),
+        (("search", "--sort", "best"), "--sort 只能是 stars、newest 之一"),
+        (("search", "--limit"), "选项 --limit 缺少值"),
+        (("install",), "缺少参数 NAME"),
+        (("status", "now"), "参数过多"),
+        (("rebuild-index", "--source", "absent.json"), "文件或目录不存在"),
+    ],
+)
+def test_an_error_is_in_the_users_language(arguments, cause):
+    error = run(*arguments, env={"PLUGIN_ADVISOR_LANGUAGE": "zh"}).stderr
+    assert error.startswith("错误：")
+    assert cause in error
+
+
+@pytest.mark.parametrize(
+    ("failure", "said"), [(KeyboardInterrupt(), "已中断"), (KeyError(1), "发生意外错误（KeyError(1)）")]
+)
+def test_so_is_an_interruption_or_a_bug(monkeypatch, capsys, failure, said):
+    monkeypatch.setenv("PLUGIN_ADVISOR_LANGUAGE", "zh")
+    monkeypatch.setattr(sys, "argv", ["plugin-advisor", "search"])
+    monkeypatch.setattr(Advisor, "search", Mock(side_effect=failure))
+    assert _run() == 2
+    assert capsys.readouterr().err.startswith(f"错误：{said}")

@@ -16,7 +16,7 @@ OWN_ROWS = "- id: mine\n  disabled: true\n"
 @pytest.fixture(autouse=True)
 def released_home(home, monkeypatch):
     def unreachable(*_):
-        raise FeedError("The network is down.")
+        raise FeedError("The network is down.", "网络不通。")
 
     monkeypatch.delenv("PLUGIN_ADVISOR_INDEX_URL")
     monkeypatch.setattr("indexer.cache.copies.fetch", unreachable)

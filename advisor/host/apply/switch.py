@@ -13,7 +13,7 @@ import psutil
 
 from advisor.host.apply.exchange import exchange
 from indexer.cache.atomic import write_atomically
-from lexicon.message import AdvisorError
+from lexicon.message import AdvisorError, cause_of
 
 MANIFEST = "package.json"
 PNPM_FILES = ("pnpm-lock.yaml", "pnpm-workspace.yaml", MANIFEST)  # in the order of writing: the last switches it on
@@ -108,7 +108,7 @@ def _carry_out(
         raise AdvisorError(
             f"Can't change {error.filename or profile}: {error.strerror}. Close DSH, check your rights there "
             "and the free space, and try again.",
-            f"无法更改 {error.filename or profile}：{error.strerror}。请关闭 DSH，检查权限和剩余空间后重试。",
+            f"无法更改 {error.filename or profile}：{cause_of(error).zh}。请关闭 DSH，检查权限和剩余空间后重试。",
         ) from error
     for path in leaving:
         with suppress(OSError):  # nothing names it any more, so it does no harm

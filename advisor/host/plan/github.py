@@ -13,7 +13,8 @@ from indexer.registry.targets import github_repository, is_target, npm_package
 from lexicon.message import AdvisorError
 
 
-def pin_github(scratch: Scratch, target: str, profile: Profile) -> Pinned:
+def pin_github(scratch: Scratch, target: str, profile: Profile, *, in_its_history: bool = False) -> Pinned:
+    """GitHub also serves a fork's commits under a repository's name. `in_its_history` refuses those."""
     repository, parts = github_repository(target), [part for part in target.partition("#")[2].split("&") if part]
     ref = next((part for part in parts if not part.startswith("path:")), "")
     paths = [part for part in parts if part != ref]
@@ -29,7 +30,7 @@ def pin_github(scratch: Scratch, target: str, profile: Profile) -> Pinned:
     found = git(*options, f"https://github.com/{repository}.git", ".")
     if found.status == 0 or git(*options, f"git@github.com:{repository}.git", ".").status == 0:  # as pnpm tries
         found = git("rev-parse", "--verify", f"{ref or 'HEAD'}^{{commit}}")
-    if found.status != 0:
+    if found.status != 0 or (in_its_history and not git("for-each-ref", "--contains", ref).stdout.strip()):
         raise diagnosis.explain(diagnosis.GIT_FAILED, target, profile, found)
     commit, manifest = found.stdout.strip(), {}
     file = "/".join([*(path.removeprefix("path:").strip("/") for path in paths), "package.json"])

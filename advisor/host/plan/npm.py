@@ -49,7 +49,7 @@ def pin_npm(scratch: Scratch, target: str, profile: Profile, fits: Callable[[Pin
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         for batch in (versions[:1], *(versions[at : at + _AT_ONCE] for at in range(1, len(versions), _AT_ONCE))):
             if chosen := next(filter(fits, pool.map(release, batch)), None):
-                return chosen if chosen is newest else chosen._replace(remarks=(_passed_over(newest, fits(newest)),))
+                return chosen if chosen is newest else chosen._replace(remarks=(passed_over(newest, fits(newest)),))
     return newest
 
 
@@ -86,7 +86,7 @@ def _age_seconds(published: object) -> float:
         return float("inf")
 
 
-def _passed_over(newest: Pinned, fits: bool) -> Message:
+def passed_over(newest: Pinned, fits: bool) -> Message:
     if fits:
         return Message(
             f"A newer release, {newest.version}, exists, but is so recent that pnpm still holds it back.",

@@ -9,8 +9,7 @@ from advisor.host.dsh import Dsh
 from advisor.host.naming import offered_name, resolve
 from advisor.host.plan import origin, verdict
 from advisor.host.plan.change import Change, Pinned
-from advisor.host.plan.github import pin_github
-from advisor.host.plan.npm import pin_npm
+from advisor.host.plan.release import pin_release
 from advisor.host.profile import Profile, installed_check, mapping, running_profile
 from advisor.host.rows import own_rows_naming
 from advisor.host.scratch import Scratch
@@ -43,10 +42,8 @@ def plan_install(
         raise verdict.refusal(target, profile, objections, staleness)
     with Scratch(cancelled) as scratch:
         dsh = _find_dsh(advisor, scratch, profile)
-        if npm_package(target):
-            pinned = pin_npm(scratch, target, profile, lambda release: not _unmet(release, dsh, profile))
-        else:
-            pinned = pin_github(scratch, target, profile)
+        known = [release for plugin in entries for release in plugin.releases]
+        pinned = pin_release(scratch, target, profile, known, dsh.version, lambda each: not _unmet(each, dsh, profile))
     if not pinned.commit:
         objections += origin.foreign_repository(pinned, entries)
         objections += verdict.objections_to_origin(advisor, declared_origin(pinned.manifest))

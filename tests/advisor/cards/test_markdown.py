@@ -4,6 +4,7 @@ from advisor.cards.markdown import MarkdownCard
 from advisor.cards.viewer import Viewer
 from advisor.cards.width import width
 from advisor.host.naming import resolve
+from lexicon.message import Message
 from tests.support import entry
 
 FORGERY = (
@@ -52,3 +53,10 @@ def test_no_match_says_what_was_held_back_and_attribution_can_be_turned_off(advi
     card = card_of(advisor, "weather")
     assert card.startswith("No match.")
     assert card.endswith('- "unrun": its verification level is 1, below 5')
+
+
+def test_a_command_in_a_notice_can_be_pasted(advisor_of, monkeypatch):
+    monkeypatch.setenv("ADVISOR_COMMAND", "~/my_dsh/plugin-advisor")
+    notice = "*x*: run `~/my_dsh/plugin-advisor audit --profile a_b`"
+    card = MarkdownCard(Viewer(advisor_of(entry("a")), "en"))
+    assert card.plain(Message(notice, "")) == notice.replace("*", r"\*")

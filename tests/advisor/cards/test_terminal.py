@@ -8,6 +8,7 @@ from advisor.cards.wording import badges
 from indexer.registry.plugin import Plugin, Security, Verification
 from tests.support import entry
 
+TOPICS = ["陶艺", "pottery"] * 4
 TEXT = "把窑炉的温度画成曲线，and warns when a firing goes wrong，支持 supercalifragilisticexpialidocious🎨。" * 2
 
 
@@ -25,7 +26,7 @@ def test_wide_characters_take_two_columns():
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_card_fits_its_terminal(advisor_of, language):
-    advisor = advisor_of(*(entry(f"kiln{number}", TEXT, topics=["陶艺", "pottery"] * 4) for number in range(4)))
+    advisor = advisor_of(*(entry(f"kiln{number}", f"{TEXT}{number}", topics=TOPICS) for number in range(4)))
     card = TerminalCard(Viewer(advisor, language), 50)
     lines = [*card.search(advisor.search("窑炉")), *card.footer("2026-11-05")]
     assert max(width(unstyle(line)) for line in lines) <= 50
