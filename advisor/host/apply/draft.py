@@ -49,7 +49,7 @@ class Draft(ProfileFiles):
         """Gives the real profile what differs here, and leaves every other package's folder alone."""
         own, paths = f"node_modules/{package}", sorted(_packages(self.folder))
         arriving = [path for path in paths if path == own or self._is_changed_by_pnpm(path)]
-        if self._is_new and not (self._real / self.patch_file.name).exists():
+        if self._is_new and self.patch_file.exists() and not (self._real / self.patch_file.name).exists():
             arriving.append(self.patch_file.name)
         switch.switch(self.folder, self._real, self._before, arriving, sorted(self._packages_before - set(paths)))
 
