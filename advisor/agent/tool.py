@@ -17,8 +17,7 @@ from advisor.cards.markdown import MarkdownCard
 from advisor.cards.upkeep import audit_markdown
 from advisor.cards.viewer import Viewer
 from advisor.facade import Advisor
-from advisor.host.profile import running_profile
-from advisor.host.version import learn_dsh_version
+from advisor.host.version import learn_version_of_running_dsh
 from advisor.notices import unexpected
 from advisor.upkeep.alarm import alarms
 from lexicon.message import AdvisorError, Language
@@ -40,8 +39,7 @@ class AdvisorTool:
         """Learns which DSH started us, opens or builds the index, and starts a refresh if one is due."""
         with suppress(AdvisorError, OSError):  # the first call meets it again, and reports it
             try:
-                if running_profile():
-                    learn_dsh_version(self._open())
+                learn_version_of_running_dsh(self._open())
             finally:
                 self._knows_dsh.set()
             self._open().search("截图 ocr")

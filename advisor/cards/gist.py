@@ -11,7 +11,7 @@ from lexicon.text import is_chinese
 
 Worth = Callable[[str], dict[str, float]]  # the needs of the request that a text meets, each with its weight
 
-_DSH = r"(?:DeepSeek[ -]Harness|DSH)(?: ?[(（](?:DeepSeek Harness|DSH)[)）])?(?: Web(?: ?G?UI)?)?"
+_DSH = r"(?>(?:DeepSeek[ -]Harness|DSH)(?: ?[(（](?:DeepSeek Harness|DSH)[)）])?(?: Web(?: ?G?UI)?)?)"
 # Each could be said of any plugin in the registry.
 _BOILERPLATE = re.compile(
     rf"(?ai)^(?:(?:this is )?an? |这是一[个款]|一[个款])?(?:适用于|用于|面向)? ?{_DSH} ?的? ?(?:plugin|插件)"
@@ -20,10 +20,10 @@ _BOILERPLATE = re.compile(
     rf"|(?: plugin)? for (?:the )?{_DSH}(?= ?[.,:;—–|(/·]| - | that | with |$)"
     rf"|^(?:(?:一[个款])?(?:适用于|用于|面向) ?{_DSH} ?的|{_DSH} ?的|(?-i:DeepSeek Harness) (?=[^ -~])) ?"
 )
-_SENTENCE_END = re.compile(r"[。！？] ?|[.!?] (?![a-z])| [|/·] | ?｜ ?")
+_SENTENCE_END = re.compile(r"[。！？] ?|[.!?] (?![a-z])| [|/·—–-] | ?(?:｜|\|\|) ?")
 _CLAUSE_END = re.compile(r"[。！？；，：] ?|[.!?;,:] | [|·—–-] | ?(?:｜|——) ?")
 _JOINTS = " |｜/·—–-,，;；:："
-_WORDS_FOR_A_SENTENCE = 3
+_WORDS_FOR_A_SENTENCE = 4
 _MOST_CLAUSES = 16
 
 
@@ -33,15 +33,16 @@ def in_language(plugin: Plugin, language: Language) -> str:
     if text.isascii():
         return text
     sentences = _split(text, _SENTENCE_END)
-    places = [place for place, each in enumerate(sentences) if any(map(is_chinese, each))]
+    places = [place for place, each in enumerate(sentences) if _is_in_chinese(each)]
     if not places:
         return text
-    first, end = places[0], places[-1] + 1
-    chinese, english = "".join(sentences[first:end]), max(sentences[:first], sentences[end:], key=len)
-    wanted, other = (chinese, "".join(english)) if language == "zh" else ("".join(english), chinese)
-    # A list of names, a link or a slogan is no description.
+    before, chinese, after = sentences[: places[0]], sentences[places[0] : places[-1] + 1], sentences[places[-1] + 1 :]
+    english = max(before, after, key=lambda half: sum(map(_words, half)))
+    wanted, other = map("".join, (chinese, english) if language == "zh" else (english, chinese))
+    # A list of names, a link or a slogan is no description, and no language ends within brackets.
     is_bilingual = any(_words(each) >= _WORDS_FOR_A_SENTENCE for each in english)
-    return wanted.strip(_JOINTS) if is_bilingual and 3 * _words(wanted) >= _words(other) else text
+    is_whole = sum(map(wanted.count, "(（")) == sum(map(wanted.count, ")）"))
+    return wanted.strip(_JOINTS) if is_bilingual and is_whole and 3 * _words(wanted) >= _words(other) else text
 
 
 def gist(plugin: Plugin, language: Language, columns: int, worth: Worth) -> str:
@@ -73,6 +74,11 @@ def _without_name(text: str, name: str) -> str:
 def _split(text: str, ending: re.Pattern[str]) -> list[str]:
     cuts = [0, *(match.end() for match in ending.finditer(text)), len(text)]
     return [text[start:end] for start, end in pairwise(cuts) if start < end]
+
+
+def _is_in_chinese(text: str) -> bool:
+    """Not an English sentence that quotes a Chinese name."""
+    return 0 < sum(map(is_chinese, text)) >= _words(text) / 2
 
 
 def _words(text: str) -> float:

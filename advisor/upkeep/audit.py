@@ -48,7 +48,7 @@ def audit(advisor: Advisor, profile_name: str | None, dsh_version: str | None) -
             f"无法获取插件库，因此未做审计。`{program()} status` 可查看原因。",
         )
     if not dsh_version:
-        learn_dsh_version(advisor)
+        learn_dsh_version(advisor, advisor.settings.dsh_command)
     inventory = take_inventory(advisor, profile_name, advisor.gate(dsh_version))
     if inventory.plugins and not inventory.dsh_version:
         inventory.notices.append(_NO_VERSION)

@@ -29,6 +29,8 @@ def _entries(advisor: Advisor, name: str, spec: str, manifest: dict[str, Any]) -
     if not (identity := identity_of_dependency(name, spec)):
         return []
     own = sorted(advisor.listed(identity), key=lambda plugin: plugin.unchecked)
+    if own and not own[0].unchecked and not identity.startswith("npm:"):
+        return own
     # A fork keeps its parent's `repository`, so that speaks only for a package from npm.
     place = declared_origin(manifest) if identity.startswith("npm:") else identity
     repository, _ = github_place(place or "")

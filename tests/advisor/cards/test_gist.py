@@ -26,7 +26,12 @@ def test_boilerplate_goes_and_meaning_stays(description, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["记录窑炉的温度 | Logs the heat of a kiln", "Logs the heat of a kiln · 记录窑炉的温度"]
+    "text",
+    [
+        "记录窑炉的温度 | Logs the heat of a kiln",
+        "Logs the heat of a kiln · 记录窑炉的温度",
+        "记录窑炉的温度 - Logs the heat of a kiln",
+    ],
 )
 def test_each_reader_gets_their_half(text):
     halves = [in_language(Plugin("a", "a", text), language) for language in ("en", "zh")]
@@ -34,7 +39,12 @@ def test_each_reader_gets_their_half(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["通知可发往 Slack / Bark / ntfy / Discord / Teams", "记录窑温。Kiln Log", "Café timer"]
+    "text",
+    [
+        "通知可发往 Slack / Bark / ntfy / Discord / Teams",
+        "记录窑温。Kiln Log",
+        "Posts from 红狐 to all of your accounts (on Douyin / Weibo and many other sites)",
+    ],
 )
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_description_in_one_language_stays_whole(text, language):
