@@ -69,7 +69,8 @@ class TermExtractor:
         clause_of_piece, is_telling = clause_of_word[word_of_piece], vocabulary.is_telling[pieces]
         clause_lengths = np.bincount(clause_of_piece, is_telling)
         worths = self._worths(text_of_clause, clause_lengths, np.bincount(clause_of_piece) > 1)
-        scales = self._scales(np.bincount(text_of_clause, clause_lengths).astype(int))[text_of_clause]
+        text_lengths = np.bincount(text_of_clause, clause_lengths).astype(int)
+        scales = self._scales(text_lengths)[text_of_clause]
 
         terms, places = vocabulary.terms.take(words)
         marks = _marks(text_of_clause, worths * scales, _NAMED | _KEPT)[clause_of_word[places]]
@@ -82,10 +83,15 @@ class TermExtractor:
         spellings, places = vocabulary.spellings.take(words)
         spelt = distinct(paired(spellings, text_of_word[places] // len(FIELDS)))
         different = distinct(paired(text_of_word[word_of_piece], pieces)[is_telling]) >> 32
+        name_lengths = text_lengths[:: len(FIELDS)]
+        is_stuffed, is_spam = (
+            name_lengths > self._weights.longest_name,
+            name_lengths > self._weights.longest_honest_name,
+        )
         return Block(
-            _entries(paired(np.concatenate([terms, concepts]), marks)),
+            _unstuffed(_entries(paired(np.concatenate([terms, concepts]), marks)), is_stuffed),
             Entries(spelt >> 32, spelt & LOW, np.zeros_like(spelt)),
-            np.bincount(different, minlength=len(documents) * len(FIELDS)).reshape(-1, len(FIELDS))[:, -1],
+            np.bincount(different, minlength=len(documents) * len(FIELDS)).reshape(-1, len(FIELDS))[:, -1] * ~is_spam,
         )
 
     def _worths(self, texts: Numbers, lengths: Numbers, has_words: Numbers) -> Numbers:
@@ -115,6 +121,12 @@ def _marks(texts: Numbers, values: Numbers, flags: Numbers | int) -> Numbers:
     steps = np.clip(np.rint(np.log2(values.astype(np.float32)) * STEPS_PER_DOUBLING) + CODE_OF_ONE, 1, HINTED - 1)
     marks: Numbers = texts << 8 | steps.astype(np.int64) << 2 | flags
     return marks
+
+
+def _unstuffed(entries: Entries, is_stuffed: Numbers) -> Entries:
+    """A name that is a list of search terms adds nothing to those that the description has too."""
+    codes = entries.codes
+    return entries._replace(codes=np.where(is_stuffed[entries.documents] & (codes >> 16 > 0), codes & ~0xFF, codes))
 
 
 def _entries(mentions: Numbers) -> Entries:

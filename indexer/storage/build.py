@@ -82,7 +82,10 @@ def _write_tables(plugins: list[Plugin], lengths: bytes, folder: Path) -> None:
     tables = {
         "stars": stars.tobytes(),
         "famous": BitMap(document for document, count in enumerate(stars) if count >= schema.FAMOUS_STARS).serialize(),
-        "lengths": lengths,
+        # A catalogue's text makes a plugin findable. Ranking it as the feed's own showed no gain.
+        "lengths": bytes(
+            0 if plugin.description_is_catalogued else each for plugin, each in zip(plugins, lengths, strict=True)
+        ),
     }
     (folder / schema.TABLES_FILE).write_bytes(marshal.dumps(tables))
 
