@@ -24,10 +24,10 @@ def assess(ranking: Ranking, documents: list[int]) -> list[Assessment]:
     def one(document: int) -> Assessment:
         if query.is_empty or document in query.named:
             return Assessment()
-        signs = reader.signs(document)
-        # Without a vector, as for a user's own term, the words are all there is to go by.
-        if odds(signs, DOES_THE_JOB) >= ranking.weights.strong_odds if query.vector else signs.share_found == 1:
+        if odds(reader.signs(document), DOES_THE_JOB) >= ranking.weights.strong_odds:
             return Assessment()
+        if query.replaced:  # its words are the named plugin's, and were not typed
+            return Assessment("weak")
         lacks = dict.fromkeys(filter(None, (_as_typed(need, query.text) for need in reader.lacking(document))))
         return Assessment("weak", tuple(lacks)[:_MOST_LACKS])
 

@@ -27,6 +27,7 @@ class Ranking:
     unscored: int = 0  # how many more of them there are
     # By need name: what it earned each of those documents.
     evidence: Mapping[str, Scores] = field(default_factory=dict)
+    closeness: Scores = field(default_factory=dict)  # in meaning, where `related` has measured it
     vouched: frozenset[int] = frozenset()  # found by a retriever that gives no evidence
     reach: int = 0  # a retriever hands on at least this many, if it has them
     has_more: bool = False  # a retriever kept some back

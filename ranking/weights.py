@@ -9,15 +9,19 @@ class Signs(NamedTuple):
     cosine: float  # of their learned vectors
     share_found: float  # of the request's words
     words_found: float
+    brevity: float  # that share over the number of words, as a short request is far from any long text
+    plausibility: float  # of the request as one for software
     strange_missed: float  # the share that the plugin lacks and the lexicon doesn't know
-    length: float  # of the request
     detail: float  # of the description
     lead: float  # its score, as a share of the best
     always: float = 1.0
 
 
 # Logistic models, from `python -m benchmarks fit`.
-DOES_THE_JOB = Signs(7.5, 2.0, 0.0, 0.0, 0.0, 1.8, 5.4, -12.4)  # against a result that doesn't
+ANSWERS = Signs(
+    16.11, -10.45, 3.63, 6.13, 4.61, -8.53, 5.63, 0.0, -14.77
+)  # against the best result of an impossible request
+DOES_THE_JOB = Signs(8.34, 1.57, 0.06, 0.47, 0.02, 0.06, 1.67, 5.28, -12.75)  # against a result that doesn't
 
 
 class Weights(NamedTuple):
@@ -48,7 +52,7 @@ class Weights(NamedTuple):
     strong_odds: float = 0.4  # a result is strong from these log odds of doing the job
 
     # What a plugin is worth.
-    few_stars: float = 8.0  # up to here stars say little
+    few_stars: float = 18.0  # up to here stars say little
     enough_stars: int = 400
     enough_words: int = 20
 

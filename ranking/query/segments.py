@@ -1,6 +1,7 @@
 """Cutting a query into words and phrases, by the lexicon and the index's own words. jieba is too slow to load."""
 
 from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 from indexer.analysis.analyzer import unknown_parts
@@ -22,16 +23,30 @@ class Segmentation(NamedTuple):
 
 
 def segment(text: str, index: Index) -> Segmentation:
+    """The likeliest reading has the fewest pieces, with a preference for the lexicon's own terms and for long ones."""
     atoms = _atoms(text, index)
     key = "".join(atoms)
     atom_at = {offset: place for place, offset in enumerate(accumulate(map(len, atoms), initial=0))}
-    phrasebook, spans = index.phrasebook, []
+    phrases_at, meaning_of, words_at = (
+        index.phrasebook.phrases_at,
+        index.phrasebook.meaning,
+        index.chinese_words.prefixes,
+    )
+    spans, costs, lasts = [], [0.0] + [inf] * len(atoms), dict[int, Span]()
     for (offset, start), atom in zip(atom_at.items(), atoms, strict=False):
-        found = {atom, *phrasebook.phrases_at(key, offset)}
+        found = {atom, *phrases_at(key, offset)}
         if atom[-1] != " ":
-            found.update(index.chinese_words.prefixes(key[offset : offset + LONGEST_KEY]))
-        spans += [Span(start, atom_at[offset + len(each)], each, phrasebook.meaning(each)) for each in sorted(found)]
-    return Segmentation(spans, _best_reading(spans, len(atoms)))
+            found.update(words_at(key[offset : offset + LONGEST_KEY]))
+        for each in sorted(found):
+            end, meaning = atom_at[offset + len(each)], meaning_of(each)
+            spans.append(span := Span(start, end, each, meaning))
+            if (cost := costs[start] + _cost(meaning, end - start)) < costs[end]:
+                costs[end], lasts[end] = cost, span
+    best, end = [], len(atoms)
+    while end:
+        best.append(lasts[end])
+        end = lasts[end].start
+    return Segmentation(spans, best[::-1])
 
 
 def _atoms(text: str, index: Index) -> list[str]:
@@ -48,22 +63,7 @@ def _atoms(text: str, index: Index) -> list[str]:
     return list(filter(None, atoms))
 
 
-def _best_reading(spans: list[Span], length: int) -> list[Span]:
-    """The fewest pieces, with a preference for the lexicon's own terms and for long ones."""
-    costs: dict[int, tuple[float, Span]] = {}
-    for span in spans:
-        cost = (costs[span.start][0] if span.start else 0) + _cost(span)
-        if span.end not in costs or cost < costs[span.end][0]:
-            costs[span.end] = cost, span
-    reading = []
-    while length:
-        reading.append(costs[length][1])
-        length = reading[-1].start
-    return reading[::-1]
-
-
-def _cost(span: Span) -> float:
-    meaning, length = span.meaning, span.end - span.start
+def _cost(meaning: Meaning, length: int) -> float:
     if meaning.concepts:
         cost = 0.7
     elif meaning.filler or meaning.vague or meaning.hints:

@@ -20,7 +20,7 @@ def bag_of(sentences: Sequence[Sentence], phrasebook: Phrasebook, weights: Weigh
     for number, sentence in enumerate(sentences):
         for need in sentence:
             weight = need.weight * (weights.from_keywords if number else 1)
-            for term, share in _terms(need.key, phrasebook):
+            for term, share in terms_of(need.key, phrasebook):
                 if weight * share > bag.get(term, 0.0):
                     bag[term] = weight * share
     return bag
@@ -48,7 +48,7 @@ def normalised(sums: Sequence[float], zero: float) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=20_000)
-def _terms(key: str, phrasebook: Phrasebook) -> list[tuple[str, float]]:
+def terms_of(key: str, phrasebook: Phrasebook) -> list[tuple[str, float]]:
     concepts, hints, _, _ = phrasebook.meaning(key)
     words = {*map(str.strip, fragments(key)), *filter(is_cjk, key), *([] if " " in key else [key])}
     return [

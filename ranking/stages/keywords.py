@@ -72,8 +72,10 @@ class Keywords:
         if not (vector := ranking.query.vector):
             return []
         order = sorted(range(DIMENSIONS), key=vector.__getitem__)
-        mass = sum([need.ceiling for need in ranking.query.needs])
-        power, leaning = round(math.log2(ranking.weights.axis_worth * math.sqrt(mass))), ranking.index.vectors.leaning
+        power, leaning = (
+            round(math.log2(ranking.weights.axis_worth * math.sqrt(ranking.query.mass))),
+            ranking.index.vectors.leaning,
+        )
         ends = zip(order[: self.axes // 2], reversed(order), strict=False)
         return [(power, bitmap) for low, high in ends for bitmap in (leaning(low, False), leaning(high, True))]
 

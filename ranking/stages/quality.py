@@ -12,9 +12,9 @@ class Quality:
 
     phase = "score"
 
-    stars: float = 0.25  # the most that stars add, as a share of the score
-    detail: float = 0.3  # the same for the length of the description
-    contenders: float = 0.65  # stars count from this share of the best score, and in full halfway up from it
+    stars: float = 0.45  # the most that stars add, as a share of the score
+    detail: float = 0.45  # the same for the length of the description
+    contenders: float = 0.43  # stars count from this share of the best score, and in full halfway up from it
 
     def __post_init__(self) -> None:
         check_range(self, "stars", "detail")

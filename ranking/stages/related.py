@@ -1,7 +1,6 @@
-import math
 from dataclasses import dataclass
 
-from lexicon.vectors import term_vectors
+from ranking.closeness import closeness
 from ranking.options import check_range
 from ranking.stage import Ranking
 
@@ -14,31 +13,17 @@ class Related:
 
     phase = "score"
 
-    weight: float = 0.6
+    weight: float = 0.9
     depth: int = 10_000
 
     def __post_init__(self) -> None:
         check_range(self, "weight", "depth")
 
     def apply(self, ranking: Ranking) -> Ranking:
-        query = ranking.query
-        if not query.vector:
+        if not (query := ranking.query).needs:
             return ranking
         documents = ranking.scores if len(ranking.scores) <= self.depth else ranking.top(self.depth)
-        mass = sum([need.ceiling for need in query.needs])
-        scale = self.weight * _POINTS * mass**ranking.weights.mass_power
-        # The model is blind to a word that it never saw, such as a user's own term, so that word's matches stand in.
-        known = term_vectors().numbers
-        unseen = [
-            need
-            for need in query.needs
-            if need.main and need.name.strip() not in known and ranking.evidence.get(need.name)
-        ]
-        seen_scale = scale * (1 - math.fsum(need.ceiling for need in unseen) / mass)
-        cosines = ranking.index.vectors.cosines(query.vector, [*documents, *ranking.withheld])
-        points = {document: seen_scale * cosine if cosine > 0 else 0.0 for document, cosine in cosines.items()}
-        for need in unseen:
-            for document, earned in ranking.evidence[need.name].items():
-                if document in points:
-                    points[document] += scale * earned / mass
-        return ranking.with_added(points)
+        scale = self.weight * _POINTS * query.mass**ranking.weights.mass_power
+        found = closeness(ranking, [*documents, *ranking.withheld])
+        points = {document: scale * each for document, each in found.items() if each > 0}
+        return ranking.with_added(points).changed(closeness=found)

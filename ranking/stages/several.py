@@ -36,10 +36,12 @@ class Several:
         chosen = [leader for leader in leaders if leader in answers + others]
         chosen += [answer for answer in answers if answer not in leaders]
         lead, evidence = max(ranking.scores.values(), default=0.0), dict(ranking.evidence)
+        closeness = dict(ranking.closeness)  # to its own need, by which an answer is strong or weak
         for found in searches:
+            closeness |= {each: max(near, closeness.get(each, 0.0)) for each, near in found.closeness.items()}
             evidence |= {name: {**by, **evidence.get(name, {})} for name, by in found.evidence.items()}
         firsts = {document: lead + 0.01 * (len(chosen) - place) for place, document in enumerate(chosen)}
-        return ranking.changed(scores={**ranking.scores, **firsts}, evidence=evidence)
+        return ranking.changed(scores={**ranking.scores, **firsts}, evidence=evidence, closeness=closeness)
 
     def _answers(self, document: int, found: Ranking) -> bool:
         best = max(found.scores.values())

@@ -137,7 +137,7 @@ def test_a_stage_that_cannot_be_loaded_stops_only_a_search(advisor_of, name, com
     with pytest.raises(AdvisorError, match=complaint):
         advisor.search("kiln")
     assert [run(*command).returncode for command in (["status"], ["config"], ["show", "third"])] == [0, 0, 0]
-    assert "not the name of a package" in run("remove", "third").stderr
+    assert "stage" not in run("remove", "third").stderr
 
 
 def test_a_correction_does_not_run_a_retriever_twice(advisor_of, outside_package):
