@@ -5,7 +5,7 @@ import click
 from advisor.language import system_language
 from lexicon.message import AdvisorError, Message
 
-_COMMANDS = {"latency": "benchmarks.latency:latency", "recall": "benchmarks.recall:recall"}
+_COMMANDS = {"fit": "benchmarks.fit:fit", "latency": "benchmarks.latency:latency", "recall": "benchmarks.recall:recall"}
 
 
 class _Commands(click.Group):

@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 
 import click
@@ -103,7 +104,7 @@ def _print_scores(cards: dict[str, Scorecard], questions: list[Question], plugin
     answerable = [question for question in questions if question.kind != "none"]
     unanswerable = [question for question in questions if question.kind == "none"]
     groups = {"All": (answerable, unanswerable)}
-    for title, group_of in (("Language", lambda q: q.lang), ("Kind", lambda q: q.kind)):
+    for title, group_of in (("Language", attrgetter("lang")), ("Kind", attrgetter("kind"))):
         values = sorted(set(map(group_of, answerable)))
         for value in values if len(values) > 1 else ():
             groups[f"{title}: {value}"] = (

@@ -46,6 +46,12 @@ def plugin_lessons(index: Index, files: Iterable[Path]) -> list[Lesson]:
     return [(texts_of(plugin), asked[plugin.id]) for plugin in plugins]
 
 
+def invented_lessons(files: Iterable[Path]) -> list[Lesson]:
+    """A line of a file is a description and its queries, with tabs between."""
+    rows = (line.split("\t") for file in files for line in read_text(file).splitlines())
+    return [(("", "", description), queries) for description, *queries in rows]
+
+
 def lexicon_lessons() -> list[Lesson]:
     """These give a vector to the concepts that today's plugins lack."""
     return [(("", "", " ".join(each.terms)), [*each.everyday, *each.terms]) for each in curated_concepts()]
@@ -69,8 +75,8 @@ def learn_vectors(lessons: Sequence[Lesson], index: Index, schedule: Schedule) -
     terms = sorted(term for term, count in sightings.items() if count >= _FEWEST_SIGHTINGS)
     numbers = {term: number for number, term in enumerate(terms)}
     texts = sparse.csc_matrix((strengths(matrix), matrix.documents, matrix.starts), (len(lessons), len(matrix.terms)))
-    texts = (texts @ _sparse([{term: 1.0} for term in matrix.terms], numbers)).tocsr()
-    queries = _sparse(bags, numbers)
+    texts = (texts @ sparse_bags([{term: 1.0} for term in matrix.terms], numbers)).tocsr()
+    queries = sparse_bags(bags, numbers)
 
     belongs = sparse.csr_matrix(
         (np.full(len(bags), 0.5, np.float32), (answers, np.arange(len(bags)))), (len(lessons), len(bags))
@@ -82,7 +88,7 @@ def learn_vectors(lessons: Sequence[Lesson], index: Index, schedule: Schedule) -
     return pack_vectors({term: (scale, row.tobytes()) for term, scale, row in zip(terms, scales, rows, strict=True)})
 
 
-def _sparse(bags: Sequence[Mapping[str, float]], numbers: Mapping[str, int]) -> Bags:
+def sparse_bags(bags: Sequence[Mapping[str, float]], numbers: Mapping[str, int]) -> Bags:
     cells = [(row, numbers[term], bag[term]) for row, bag in enumerate(bags) for term in bag if term in numbers]
     rows, columns, values = zip(*cells, strict=True)
     return sparse.csr_matrix((np.array(values, np.float32), (rows, columns)), (len(bags), len(numbers)))
