@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 from operator import add
 
 from lexicon.text import fold
@@ -35,8 +36,16 @@ class Cues(frozenset[str]):
             start += length
         return start
 
+    def starts(self, tokens: Sequence[str]) -> list[int]:
+        """The places where one starts."""
+        text = "".join(tokens)
+        if not (present := tuple(filter(None, filter(text.__contains__, self)))):
+            return []
+        offsets = zip(range(len(tokens)), accumulate(map(len, tokens), initial=0), strict=False)
+        return [place for place, offset in offsets if text.startswith(present, offset) and self.at(tokens, place)]
+
     def within(self, tokens: Sequence[str]) -> bool:
-        return any(self.at(tokens, start) for start in range(len(tokens)))
+        return bool(self.starts(tokens))
 
 
 # A request can be of a kind only if it has one of that kind's signs: an English word, or one or two Chinese
@@ -51,12 +60,16 @@ _SIGNS = {
         别来 别接 除了 除外 排除 除开 除去 以外 之外 算了 免了 拒绝 讨厌 没有 没装 不能 非 无 勿
     """,
     "relation": """
-        alternative alternatives replacement replacements replace replaces replacing substitute substitutes similar like
-        instead besides than competitor competitors equivalent equivalents comparable else other others another rival
-        rivals pros worse over move migrate place lighter faster simpler newer safer same switch swap away vs versus or
-        compare compared comparing comparison difference differences differ between better against which
-        替代 代替 平替 替换 取代 类似 同类 竞品 相似 差不 一样 别的 其他 其它 换 除了 像 备选 相近 那样 那种 对比 比较
-        区别 差别 差异 还是 哪个 比 不同 选 谁 优缺
+        alternative alternatives replacement replacements replace replaces replacing substitute substitutes similar
+        competitor competitors equivalent equivalents comparable rival rivals vs versus compare compared comparing
+        comparison difference differences differ pros besides
+        替代 代替 平替 替换 取代 类似 同类 竞品 相似 差不 对比 区别 差别 差异 哪个 优缺 还是
+    """,
+    # Everyday words, which are a sign only beside what may be a plugin's name.
+    "weak relation": """
+        like instead than else other others another same switch swap away or between better worse against which over
+        move migrate place lighter faster simpler newer safer
+        一样 别的 其他 其它 换 除了 像 备选 相近 那样 那种 比 不同 选 谁 更好
     """,
     "constraint": """
         leave leaves leaving offline local locally internet network cloud device machine computer laptop gapped hosted
@@ -81,6 +94,7 @@ def kinds_signed_in(text: str) -> set[str]:
         .lower()
         .replace(" -", " not ")
         .replace("anything but", "not")
+        .replace("thing like", "similar")
         .replace("w/o", "without")
     )
     signs = _SIGN.findall(text)

@@ -6,19 +6,21 @@ from itertools import takewhile
 from indexer.registry.plugin import Plugin
 from lexicon import constraints as cues
 from lexicon.constraints import CONDITIONS, PLATFORMS
+from lexicon.cues import Cues
 from lexicon.negations import DISCLAIMER
 from lexicon.text import fold
 from ranking.query.words import Words
 
+_CUES = Cues(cues.SPARING.union(*(condition.asked for condition in CONDITIONS.values())))
 _REACH = 6  # tokens
 
 
 def take_constraints(words: Words) -> list[str]:
     """Their names in CONDITIONS. One that starts a term of the lexicon, as in "local model", stays in `words` too."""
-    tokens, found, place = words.tokens, list[str](), 0
-    while place < len(tokens):
-        name, end = _spared(words, place) or _asked(words, place) or ("", place + 1)
-        if name:
+    tokens, found, end = words.tokens, list[str](), 0
+    for place in _CUES.starts(tokens):
+        if place >= end and (condition := _spared(words, place) or _asked(words, place)):
+            name, end = condition
             found.append(name)
             if not any(words.index.phrasebook.meaning(each).concepts for each in words.starts_phrase(place, end)):
                 while length := cues.BEFORE.before(tokens, place):
@@ -28,7 +30,6 @@ def take_constraints(words: Words) -> list[str]:
                 while (length := cues.AFTER.at(tokens, end)) and not words.starts_phrase(end, end + length):
                     end += length
                 words.take(place, end)
-        place = end
     return list(dict.fromkeys(found))
 
 

@@ -37,12 +37,11 @@ def parts_of(text: str, is_whole: bool, index: Index, weights: Weights) -> tuple
 
 def _split(words: Words) -> list[str]:
     """At each joiner, and at the commas of a list that ends in one."""
-    tokens, edges, place = words.tokens, list[tuple[int, int]](), 1
-    while place < len(tokens):
+    tokens, edges = words.tokens, list[tuple[int, int]]()
+    for place in JOINERS.starts(tokens):
         length = JOINERS.at(tokens, place)
-        if length and not _is_within_term(words, place, length):
+        if place >= (edges[-1][1] if edges else 1) and not _is_within_term(words, place, length):
             edges.append((place, place + length))
-        place += length or 1
     if not edges:
         return []
     edges += [(place, place + 1) for place in range(edges[-1][0]) if tokens[place] == ","]

@@ -3,6 +3,7 @@
 from indexer.storage.index import Index
 from lexicon.cues import kinds_signed_in
 from lexicon.requests import without_request
+from lexicon.text import key_piece, words_and_breaks
 from lexicon.vectors import term_vectors
 from ranking.query.model import Query
 from ranking.query.names import named_within, respelt
@@ -15,7 +16,7 @@ def read_query(
     text: str, keywords: tuple[str, ...], index: Index, weights: Weights, exclude: tuple[str, ...] = ()
 ) -> Query:
     named = index.named(text)
-    kinds = set() if named else kinds_signed_in(text)
+    kinds = set() if named else _kinds_in(text, index)
     if kinds or exclude:
         from ranking.query.kinds import read_kinds  # most requests are of none, and never load their word lists
 
@@ -34,6 +35,18 @@ def read_plainly(text: str, keywords: tuple[str, ...], index: Index, weights: We
     is_empty = not (needs or named) and (not text or any(map(str.isalpha, text)))
     vector = vector_of(bag_of(sentences, index.phrasebook, weights), term_vectors())
     return Query(text, keywords, sentences, needs, tuple(named), is_empty, vector)
+
+
+def _kinds_in(text: str, index: Index) -> set[str]:
+    kinds = kinds_signed_in(text)
+    if "weak relation" in kinds:
+        kinds.remove("weak relation")
+        words = filter(str.isascii, words_and_breaks(text))
+        if "-" in text or any(
+            not word[1:].islower() or key_piece(word) not in index.phrasebook for word in words if len(word) > 3
+        ):
+            kinds.add("relation")
+    return kinds
 
 
 def corrected(query: Query, texts: list[str], corrections: dict[str, str], index: Index, weights: Weights) -> Query:

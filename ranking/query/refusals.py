@@ -3,6 +3,7 @@
 from typing import Literal
 
 from lexicon import negations as cues
+from lexicon.cues import Cues
 from lexicon.products import PRODUCTS
 from lexicon.requests import without_request
 from lexicon.text import key_piece, stem
@@ -12,13 +13,14 @@ from ranking.query.words import Words
 Accepted = Literal["things", "names"]
 Stretch = tuple[int, int]  # of tokens
 
+_CUES = Cues(cues.REFUSALS | cues.DISLIKES | cues.BARE | cues.DENIALS | cues.SUFFIXES | cues.AFTERTHOUGHTS)
 _LONGEST_THING = 3  # in English words; two Chinese characters count as one
 
 
 def take_refusals(words: Words) -> list[str]:
     """The things refused, as they were typed. They and their cues are taken out of `words`."""
     refused: list[str] = []
-    for place in range(len(words.tokens)):
+    for place in _CUES.starts(words.tokens):
         if place not in words.taken and (found := _after_cue(words, place) or _before_cue(words, place)):
             things, stretch = found
             refused += [words.typed(*thing) for thing in things]

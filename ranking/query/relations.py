@@ -29,7 +29,7 @@ class Mention(NamedTuple):
 def take_compared(words: Words, weights: Weights) -> list[int]:
     """One document for each plugin that is weighed against another. Their names stay in `words`."""
     tokens = words.tokens
-    is_outright = any(cues.COMPARE.at(tokens, at) and not PRODUCTS.at(tokens, at) for at in range(len(tokens)))
+    is_outright = any(not PRODUCTS.at(tokens, place) for place in cues.COMPARE.starts(tokens))
     if cues.REPLACE_LAST.within(tokens) or not (is_outright or cues.CHOOSE.within(tokens)):
         return []
     if not is_outright and (cues.REPLACE.within(tokens) or "like" in tokens):
