@@ -38,12 +38,14 @@ _WINDOWS, _MAC, _LINUX = (
 CONDITIONS = {
     "local": Condition(
         Cues.of("""
-            offline, locally, local, local-only, local-first, on-device, on device, air-gapped, air gapped, no internet
-            without internet, without the internet, without an internet connection, no network, without network
-            without a network, no cloud, without cloud, without the cloud, not cloud, not in the cloud, on my machine
-            on my own machine, on my own computer, without uploading, no upload, never leaves my machine, need internet
-            离线, 本地, 纯本地, 本地运行, 本地跑, 本地部署, 不联网, 不用联网, 无需联网, 不需要联网, 不要联网, 断网, 没网
-            无网, 不上云, 不走云, 不要云, 不用云, 不依赖云, 不上传, 不要上传, 别上传, 不出本机
+            self-hosted, offline, locally, local, local-only, local-first, on-device, on device, air-gapped, air gapped
+            no internet, without internet, without the internet, without an internet connection, no network
+            without network, without a network, no cloud, without cloud, without the cloud, not cloud, not in the cloud
+            on my machine, on my own machine, on my own computer, without uploading, no upload, never leaves my machine
+            need internet
+            内网, 只存本地, 存在本地, 留在本地, 离线, 本地, 纯本地, 本地运行, 本地跑, 本地部署, 不联网, 不用联网
+            无需联网, 不需要联网, 不要联网, 断网, 没网, 无网, 不上云, 不走云, 不要云, 不用云, 不依赖云, 不上传, 不要上传
+            别上传, 不出本机
         """),
         "offline",
         _LOCAL,
@@ -51,11 +53,11 @@ CONDITIONS = {
     ),
     "free": Condition(
         Cues.of("""
-            free, for free, free of charge, free to use, no cost, at no cost, zero cost, without paying, costs nothing
-            don't want to pay, not paid, no paid, no subscription, without a subscription, doesn't cost anything
-            doesn't cost money
-            免费, 不花钱, 不要钱, 不用花钱, 不想花钱, 不收费, 不付费, 不想付费, 不用付费, 不要付费, 不要收费, 白嫖
-            零成本, 不想充钱
+            won't cost, doesn't cost, cost nothing, without spending, free, for free, free of charge, free to use
+            no cost, at no cost, zero cost, without paying, costs nothing, don't want to pay, not paid, no paid
+            no subscription, without a subscription, doesn't cost anything, doesn't cost money
+            不用钱, 免费, 不花钱, 不要钱, 不用花钱, 不想花钱, 不收费, 不付费, 不想付费, 不用付费, 不要付费, 不要收费
+            白嫖, 零成本, 不想充钱
         """),
         "free",
         f"{_FREE}|{_KEYLESS}",
@@ -133,7 +135,7 @@ NOT_AFTER = {
         time, file, files, folder, folders, directory, disk, image, images, photos, music, video, videos, project
         projects, repo, repos, repository, network, path, paths, changes, branch, port, ports, app, apps, server
         backend, dev, skills, documents, docs, pdf, pdfs, copy, tests
-        文件, 目录, 图片, 音乐, 视频, 项目, 仓库, 路径, 化, 磁盘, 文档, 代码, 技能, 端口, 服务, 应用, 软件
+        穿透, 访问, 文件, 目录, 图片, 音乐, 视频, 项目, 仓库, 路径, 化, 磁盘, 文档, 代码, 技能, 端口, 服务, 应用, 软件
     """),
     **dict.fromkeys(
         PLATFORMS,

@@ -4,16 +4,19 @@ from lexicon.cues import Cues
 
 # What follows is unwanted, if it is a thing.
 REFUSALS = Cues.of("""
-    skip the ones with, skip anything with, skip those with, none with, none that, without, w/o, sans, but not, but no
-    with no, except, except for, excluding, exclude, other than, anything but, nothing with, nothing from, nothing that
-    nothing using, nothing based on, nothing involving, nothing like, neither, avoid, avoiding, minus, leave out
-    filter out, don't want, do not want, dont want, don't need, do not need, dont need, no need for, not interested in
-    don't show, don't recommend, don't suggest, don't include, don't give, do not show, do not recommend, do not include
-    do not suggest, not including, that isn't, that is not, that's not, that aren't, that are not, which isn't
-    which is not, it isn't, it's not, isn't based on, not based on, must not be, shouldn't be, should not be
-    去掉带, 不跟, 不和, 别太, 不要太, 不要, 不想要, 不需要, 不用, 不想用, 别用, 不使用, 无需, 无须, 不依赖, 别依赖
-    不想依赖, 不基于, 不走, 别走, 不想走, 不带, 别带, 不含, 不包含, 不包括, 不考虑, 不靠, 不经过, 不通过, 不调用, 别调用
-    不想调用, 除了, 除开, 除去, 排除, 排除掉, 别给我, 别推荐, 别推, 别来, 别要, 别是, 不能是, 但不是, 只要不是, 勿用
+    none of, avoids, nothing to do with, unrelated to, free of, free from, independent of, leaving out, leaves out, omit
+    omitting, ignore the ones, skip the ones with, skip anything with, skip those with, none with, none that, without
+    w/o, sans, but not, but no, with no, except, except for, excluding, exclude, other than, anything but, nothing with
+    nothing from, nothing that, nothing using, nothing based on, nothing involving, nothing like, neither, avoid
+    avoiding, minus, leave out, filter out, don't want, do not want, dont want, don't need, do not need, dont need
+    no need for, not interested in, don't show, don't recommend, don't suggest, don't include, don't give, do not show
+    do not recommend, do not include, do not suggest, not including, that isn't, that is not, that's not, that aren't
+    that are not, which isn't, which is not, it isn't, it's not, isn't based on, not based on, must not be, shouldn't be
+    should not be
+    不涉及, 不绑定, 避开, 绕开, 摆脱, 去掉带, 不跟, 不和, 别太, 不要太, 不要, 不想要, 不需要, 不用, 不想用, 别用, 不使用
+    无需, 无须, 不依赖, 别依赖, 不想依赖, 不基于, 不走, 别走, 不想走, 不带, 别带, 不含, 不包含, 不包括, 不考虑, 不靠
+    不经过, 不通过, 不调用, 别调用, 不想调用, 除了, 除开, 除去, 排除, 排除掉, 别给我, 别推荐, 别推, 别来, 别要, 别是
+    不能是, 但不是, 只要不是, 勿用
 """)
 # The same, but only before a verb of using: "that doesn't need Docker", not "that doesn't crash".
 DENIALS = Cues.of("""
@@ -29,27 +32,35 @@ DISLIKES = Cues.of("""
     do not like, tired of, sick of, to avoid, non, -, i don't have, we don't have, i do not have, i have no, we have no
     i can't use, we can't use, i cannot use, i'm not on, i am not on, we're not on, we are not on, i'm not using
     aren't on
-    除, 不看, 不让用, 不允许用, 禁止用, 禁用了, 非, 无, 不喜欢, 讨厌, 拒绝, 我没有, 我们没有, 没装, 而不是, 不接, 别接
-    不装, 不想装
+    没有, 除, 不看, 不让用, 不允许用, 禁止用, 禁用了, 非, 无, 不喜欢, 讨厌, 拒绝, 我没有, 我们没有, 没装, 而不是, 不接
+    别接, 不装, 不想装
 """)
 # After the thing, at the end of a clause.
 AFTERTHOUGHTS = Cues.of("""
-    is blocked, is banned, isn't available, is blocked here, is blocked at work, excluded, is excluded, are excluded
+    doesn't work for me, won't work for me, is no good, is useless to me, is off the table, not ok, no good, is blocked
+    is banned, isn't available, is blocked here, is blocked at work, excluded, is excluded, are excluded
     is not an option, isn't an option, not an option, is out, are out, not needed, not wanted, not required, not allowed
     is not allowed, isn't allowed, is a no, is a no-go, won't do, no thanks, i don't want, i don't use, i don't need
     we don't use, is not wanted, is not needed, isn't needed
-    被封了, 被禁了, 除外, 就算了, 算了, 就免了, 免了, 不要, 就不要, 都不要, 也不要, 我不要, 不用, 就不用, 都不用, 我不用
-    我们不用, 不想用, 不想要, 不需要, 不考虑, 就不考虑, 都不考虑, 别推荐, 就别推荐, 别给我, 排除, 排除掉
+    不行, 无关, 不喜欢, 不感兴趣, 别来, 就别了, 跳过, 被封了, 被禁了, 除外, 就算了, 算了, 就免了, 免了, 不要, 就不要
+    都不要, 也不要, 我不要, 不用, 就不用, 都不用, 我不用, 我们不用, 不想用, 不想要, 不需要, 不考虑, 就不考虑, 都不考虑
+    别推荐, 就别推荐, 别给我, 排除, 排除掉
+""")
+# Around those: 都不想用, "isn't an option for me".
+HEDGES = Cues.of("""
+    for me, for us, here, at work, anymore, at all, sorry, thanks, please
+    都, 也, 就, 我, 我们, 全, 的, 了, 啊, 吧, 哈
 """)
 # After the thing, wherever it stands.
 SUFFIXES = Cues.of("-free, 以外, 之外")
 
 USING = Cues.of("""
-    use, uses, using, need, needs, needing, require, requires, requiring, rely, relies, relying, depend, depends
-    depending, dependent, call, calls, calling, involve, involves, involving, go through, goes through, going through
-    based, built, tied, powered, installing, to use, to install, to rely, to depend, to go through, having to use
-    having to install, the need for, to have
-    用, 使用, 调用, 依赖, 基于, 走, 通过, 经过, 借助, 接入, 需要
+    include, includes, including, contain, contains, come with, comes with, bundle, bundles, dependency on, reliance on
+    to touch, to deal with, to bother with, to set up, to run, use, uses, using, need, needs, needing, require, requires
+    requiring, rely, relies, relying, depend, depends, depending, dependent, call, calls, calling, involve, involves
+    involving, go through, goes through, going through, based, built, tied, powered, installing, to use, to install
+    to rely, to depend, to go through, having to use, having to install, the need for, to have
+    折腾, 碰, 绑定, 涉及, 用, 使用, 调用, 依赖, 基于, 走, 通过, 经过, 借助, 接入, 需要
 """)
 # A verb of passing something on, and then the place: "doesn't store things in SQLite", 不要发到微信.
 PASSING = Cues.of("""
@@ -123,6 +134,13 @@ MEANS = Cues.of("""
     files, folder, source, secrets, passwords
     网页, 浏览器, 命令行, 终端, 电脑, 服务器, 官方
 """)
+# Of the bare cues and dislikes, those that are no complaint even with nothing else said.
+OUTRIGHT = Cues.of("""
+    not, non, instead of, besides, hate, dislike, don't like, tired of, sick of
+    不是, 非, 除, 不喜欢, 讨厌
+""")
+# After "that doesn't", any of these brings on a thing.
+HAVING = Cues.of("have, has, show, shows, add, adds, display, displays, support, do, feature, look like, mention")
 # What fails to do something in a complaint: "it won't use my Ollama models".
 SUBJECTS = Cues.of("it, dsh, agent, model, ai, deepseek, 它, 模型")
 # "No Docker sandbox" wants a sandbox, where "no Vim keys" misses them.

@@ -63,6 +63,7 @@ class Weights(NamedTuple):
     rare_word: int = 3  # plugins; a word that more of them use is no name, and no pinyin
     typed_condition: float = 0.6  # what the words of a condition count as a need
     condition: float = 0.3  # and its usual word, such as "offline", if they are other words
-    distinct_needs: float = 0.6  # two parts of a request whose vectors are closer than this cosine are one need
+    distinct_terms: float = 0.6  # two parts of a request whose vectors are closer than this cosine are one need
+    distinct_clauses: float = 0.1  # the same for wordy parts, which more often tell one story
     job_needs: int = 4  # how many needs stand for a plugin, when alternatives to it are sought
     unseen_closeness: float = 0.3  # in choosing them, the cosine of a word that has no vector

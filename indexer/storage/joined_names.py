@@ -1,6 +1,5 @@
 """Names without their hyphens and stock words, so that `bettersidebar` finds dsh-better-sidebar."""
 
-import re
 import zlib
 from array import array
 from bisect import bisect_left
@@ -12,12 +11,11 @@ from indexer.storage.postings import map_file
 
 _FILE = "joined-names.bin"
 _END = 2**64 - 1  # an empty file can't be mapped
-_SEPARATORS = re.compile(r"[-_. ]")
 
 
 def joined(name: str) -> str:
-    letters = _SEPARATORS.sub("", name.lower())
-    return letters.removeprefix("dsh").removeprefix("plugin").removesuffix("plugin").removesuffix("dsh")
+    letters = name.lower().replace("-", "").replace(" ", "").replace("_", "").replace(".", "")
+    return letters.replace("dsh", "").replace("plugin", "")
 
 
 class JoinedNames:

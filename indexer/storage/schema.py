@@ -2,7 +2,7 @@
 
 import math
 
-FORMAT = 10  # raise it with any change to what an index holds; old ones then rebuild themselves
+FORMAT = 11  # raise it with any change to what an index holds; old ones then rebuild themselves
 FIELD = "text"
 # Beside all the documents of a term, the index lists those where its frequency reaches each of these.
 TIER_FLOORS = (0.42, 1.15)

@@ -22,16 +22,17 @@ _SHORTEST_IN_NAME = 5  # letters; so that dsh-slackbot has Slack
 def exclusion_of(thing: str, query: Query, index: Index, weights: Weights) -> Exclusion | None:
     """None if it says nothing. A plugin must have all its words, but for those that the request also wants."""
     is_product = thing.lower().replace(" ", "") in PRODUCTS
-    if not is_product and is_plugin_name(thing, index) and (named := surely_named(thing, index, weights)):
+    if not is_product and _is_plugin_name(thing, index) and (named := surely_named(thing, index, weights)):
         return Exclusion(thing, BitMap(with_copies(named, index)))
     spans = [span for span in segment(thing, index).best if not span.meaning.filler and span.key != "|"]
     spans = [span for span in spans if not span.meaning.vague] or spans
     keys, concepts = {need.key for need in query.needs}, {need.name for need in query.needs if need.main}
-    spans = [span for span in spans if span.key not in keys and not concepts >= (_concepts(span) or {""})] or [
-        span for span in spans if span.key not in keys
-    ]
     if not spans:
         return None
+    if distinct := [span for span in spans if span.key not in keys]:
+        spans = [span for span in distinct if not (_concepts(span) and _concepts(span) <= concepts)] or distinct
+    else:
+        concepts = set()  # the request has the very word, and is not taken to want it
     terms, holders = set[str](), []
     for span in spans:
         # A product may be a term of the whole class, as Playwright is of browser automation.
@@ -42,7 +43,7 @@ def exclusion_of(thing: str, query: Query, index: Index, weights: Weights) -> Ex
     return Exclusion(thing, BitMap.intersection(*holders), frozenset(terms))
 
 
-def is_plugin_name(thing: str, index: Index) -> bool:
+def _is_plugin_name(thing: str, index: Index) -> bool:
     """`dsh-tui` and `modlens` are; `dark mode` is a feature, even if a plugin is called so."""
     return thing.lower().startswith("dsh") or bool(index.named(thing)) or key_of(thing) not in index.phrasebook
 
@@ -54,16 +55,16 @@ def is_left_out(document: int, exclusion: Exclusion, index: Index) -> bool:
     plugin, word = index.plugin(document), exclusion.words.lower()
     if document not in exclusion.documents:
         return len(word) >= _SHORTEST_IN_NAME and word in PRODUCTS and word in plugin.bare_name.lower()
-    return not disclaims(f"{plugin.bare_name}, {plugin.description}", exclusion, index)
+    return not _disclaims(f"{plugin.bare_name}, {plugin.description}", exclusion, index)
 
 
-def disclaims(text: str, exclusion: Exclusion, index: Index) -> bool:
+def _disclaims(text: str, exclusion: Exclusion, index: Index) -> bool:
     stretches = ", ".join(re.findall(DISCLAIMER, fold(text)))
     return bool(stretches) and any(_is_about(span, exclusion) for span in segment(stretches, index).spans)
 
 
 def without_excluded(sentence: Sentence, exclusions: Iterable[Exclusion]) -> Sentence:
-    """An agent's keywords often repeat what the user refused."""
+    """A request and its keywords may repeat what the user refused."""
     terms = {term for exclusion in exclusions for term in exclusion.terms}
     places = {place for need in sentence if need.name in terms or need.key in terms for place in need.places}
     return tuple(need for need in sentence if places.isdisjoint(need.places))

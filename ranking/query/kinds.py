@@ -1,5 +1,6 @@
 """Reading a request that may say more than a need. Each kind takes its own words, and the rest are what is wanted."""
 
+import re
 from collections.abc import Sequence
 
 from pyroaring import BitMap
@@ -7,6 +8,7 @@ from pyroaring import BitMap
 from indexer.storage.index import Index
 from lexicon.cues import kinds_signed_in
 from lexicon.requests import without_request
+from lexicon.text import key_of
 from lexicon.vectors import ZERO, term_vectors
 from ranking.query.model import Exclusion, Query, Sentence
 from ranking.query.needs import NeedReader
@@ -36,6 +38,8 @@ def read_kinds(
         from ranking.query.refusals import take_refusals
 
         refused = take_refusals(words)
+        rest = f" {key_of(words.rest())}" if refused else ""
+        refused = [thing for thing in refused if f" {key_of(thing)}" not in rest]  # it can't be both
     wanted = with_conditions = words.rest() if words.taken else text
     if "constraint" in kinds and not compared:
         from ranking.query.constraints import take_constraints
@@ -46,9 +50,17 @@ def read_kinds(
         else:
             constraints = []  # "offline" alone is the need itself
     if refused or replaced or exclude or constraints:
-        unwanted = [*exclude, *refused, *(typed for typed, _ in replaced)]
+        outright = [each.strip() for listed in exclude for each in re.split("[,，、;；]", listed) if each.strip()]
+        unwanted = {each.lower(): each for each in [*outright, *refused, *(typed for typed, _ in replaced)]}
         query = _narrowed(
-            wanted, with_conditions, keywords, unwanted, [each for _, each in replaced], constraints, index, weights
+            wanted,
+            with_conditions,
+            keywords,
+            list(unwanted.values()),
+            [each for _, each in replaced],
+            constraints,
+            index,
+            weights,
         )
     else:
         query = read_plainly(wanted if compared else text, keywords, index, weights, compared or index.named(text))
@@ -75,7 +87,7 @@ def _narrowed(
     query = read_plainly(wanted, (), index, weights, [] if replaced else index.named(wanted))
     if query.named and not (index.named(wanted) or "-" in wanted):
         query = query._replace(named=())  # what is left of a sentence is a need, whatever is called so
-    exclusions = [each for thing in dict.fromkeys(unwanted) if (each := exclusion_of(thing, query, index, weights))]
+    exclusions = [each for thing in unwanted if (each := exclusion_of(thing, query, index, weights))]
     if not replaced and not _has_need(wanted, index, weights):  # "anything but dsh-TUI"
         replaced = [_most_starred(each.documents, index) for each in exclusions if not each.terms]
     sentence, conditions = query.sentences[0], _conditions(constraints, reader, weights)
@@ -86,7 +98,7 @@ def _narrowed(
             need if need.name in own else need._replace(weight=need.weight * weights.typed_condition) for need in typed
         )
     hints = (reader.sentence(without_request(_wanted_in(each, exclusions, index))) for each in keywords)
-    sentences = (sentence, *(without_excluded(each, exclusions) for each in hints))
+    sentences = tuple(without_excluded(each, exclusions) for each in (sentence, *hints))
     vector = vector_of(bag_of(sentences, index.phrasebook, weights), term_vectors())
     if replaced:
         from ranking.query.relations import job_of

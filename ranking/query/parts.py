@@ -6,6 +6,7 @@ from math import dist
 from indexer.storage.index import Index
 from lexicon.relations import DEPENDENT, JOINERS
 from lexicon.requests import without_request
+from lexicon.text import is_cjk
 from lexicon.vectors import LENGTH, term_vectors
 from ranking.query.model import Sentence
 from ranking.query.needs import NeedReader
@@ -32,7 +33,9 @@ def parts_of(text: str, is_whole: bool, index: Index, weights: Weights) -> tuple
         return ()
     vectors = [vector_of(bag_of([each], index.phrasebook, weights), term_vectors()) for each in needs.values()]
     cosines = [1 - dist(*pair) ** 2 / (2 * LENGTH**2) for pair in combinations(filter(None, vectors), 2)]
-    return tuple(needs) if min(cosines, default=0.0) < weights.distinct_needs else ()
+    is_terse = all(sum(need.main for need in each) < _LONGEST_TERM for each in needs.values())
+    closest = weights.distinct_terms if is_terse else weights.distinct_clauses
+    return tuple(needs) if min(cosines, default=0.0) < closest else ()
 
 
 def _split(words: Words) -> list[str]:
@@ -74,7 +77,7 @@ def _is_a_need(sentence: Sentence, index: Index) -> bool:
     """It names a thing, and does not only hint at one."""
     return any(
         index.phrasebook.meaning(need.key).concepts
-        or need.key.count(" ") > 1
+        or len(need.places) > (2 if is_cjk(need.key) else 1)
         or (len(need.key) > 1 and index.postings(need.key.strip()).strong)
         for need in telling(sentence, index)
     )

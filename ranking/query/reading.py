@@ -16,7 +16,7 @@ def read_query(
     text: str, keywords: tuple[str, ...], index: Index, weights: Weights, exclude: tuple[str, ...] = ()
 ) -> Query:
     named = index.named(text)
-    kinds = set() if named else _kinds_in(text, index)
+    kinds = set() if named else _kinds_in(text, index, weights)
     if kinds or exclude:
         from ranking.query.kinds import read_kinds  # most requests are of none, and never load their word lists
 
@@ -37,16 +37,21 @@ def read_plainly(text: str, keywords: tuple[str, ...], index: Index, weights: We
     return Query(text, keywords, sentences, needs, tuple(named), is_empty, vector)
 
 
-def _kinds_in(text: str, index: Index) -> set[str]:
+def _kinds_in(text: str, index: Index, weights: Weights) -> set[str]:
     kinds = kinds_signed_in(text)
     if "weak relation" in kinds:
         kinds.remove("weak relation")
-        words = filter(str.isascii, words_and_breaks(text))
-        if "-" in text or any(
-            not word[1:].islower() or key_piece(word) not in index.phrasebook for word in words if len(word) > 3
-        ):
+        if "-" in text or any(_may_be_name(word, index, weights) for word in words_and_breaks(text)):
             kinds.add("relation")
     return kinds
+
+
+def _may_be_name(word: str, index: Index, weights: Weights) -> bool:
+    if len(word) < 4 or not word.isascii():
+        return False
+    if not word[1:].islower() or key_piece(word) not in index.phrasebook:
+        return True
+    return any(index.stars[each] >= weights.famous_stars for each in index.joined_names.candidates(word.lower()))
 
 
 def corrected(query: Query, texts: list[str], corrections: dict[str, str], index: Index, weights: Weights) -> Query:

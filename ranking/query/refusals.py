@@ -51,15 +51,18 @@ def _after_cue(words: Words, place: int) -> tuple[list[Stretch], Stretch] | None
     if not length or not (accepted := _accepted_after(words, place, length)):
         return None
     start = place + length
+    start += cues.HAVING.at(tokens, start) if _is_relative(tokens, place) else 0
     while step := cues.USING.at(tokens, start) or _lead_in(words, start):
         if tokens[start] == "to" and step == 1:
             accepted = "names"  # anything else is a verb
         start += step
     start = _destination(words, start) or start
     is_first = not _says_something(words.typed(0, place - cues.SUBJECTS.before(tokens, place)), words)
-    things, end = _things(words, start, accepted, leads=is_first or tokens[place] in ("non", "非", "无"))
+    things, end = _things(words, start, accepted, leads=is_first or tokens[place] in ("non", "非", "无", "没"))
     if not things or (tokens[end : end + 1] == ["to"] and "want" in tokens[place:start]):
         return None
+    if tokens[place : place + 2] == ["没", "有"]:  # 没有广告的皮肤 refuses, and 没有广告 only says so
+        return (things, (place, end)) if tokens[things[-1][1] : end] == ["的"] and not words.is_pause(end) else None
     if cues.SPARING.at(tokens, place) and cues.MEANS.before(tokens, things[0][1]):
         return None
     if is_first and _is_complaint(words, place, length, things[0][0], end):
@@ -87,21 +90,28 @@ def _accepted_after(words: Words, place: int, length: int) -> Accepted | None:
         if cues.STATEMENTS.before(tokens, place):
             return None
         return "things" if starts_clause and (place or cue == "not") and not _is_statement(tokens[:place]) else "names"
-    if not (cues.USING.at(tokens, place + length) or _destination(words, place + length)):
+    is_relative, after = _is_relative(tokens, place), place + length
+    if not (
+        cues.USING.at(tokens, after) or _destination(words, after) or (is_relative and cues.HAVING.at(tokens, after))
+    ):
         return None
-    return "things" if earlier[-1:] in (["that"], ["which"]) else "names"
+    return "things" if is_relative else "names"
+
+
+def _is_relative(tokens: list[str], place: int) -> bool:
+    return bool(place) and tokens[place - 1] in ("that", "which")
 
 
 def _is_complaint(words: Words, place: int, length: int, start: int, end: int) -> bool:
     """Of a negation that no need comes before. Unless one comes after it, it says what is missing."""
     tokens = words.tokens
+    if cues.SUBJECTS.before(tokens, place):
+        return True
     clause_end = next(at for at in range(end, len(tokens) + 1) if words.is_pause(at))
-    if _says_something(words.typed(clause_end, len(tokens)), words):
-        return bool(cues.SUBJECTS.before(tokens, place))
-    if cues.REFUSALS.at(tokens, place) == length or tokens[place] in ("non", "非", "除", "instead", "besides"):
-        return bool(cues.SUBJECTS.before(tokens, place))
-    is_modifier = cues.BURDENS.at(tokens, start) or (tokens[place] != "no" and cues.BARE.at(tokens, place) == length)
-    return not (is_modifier and _says_something(words.typed(end, clause_end), words))
+    is_outright = cues.REFUSALS.at(tokens, place) == length or cues.OUTRIGHT.at(tokens, place) == length
+    if is_outright or _says_something(words.typed(clause_end, len(tokens)), words):
+        return False
+    return not (cues.BURDENS.at(tokens, start) and _says_something(words.typed(end, clause_end), words))
 
 
 def _destination(words: Words, place: int) -> int:
@@ -119,14 +129,16 @@ def _before_cue(words: Words, place: int) -> tuple[list[Stretch], Stretch] | Non
     tokens = words.tokens
     if not (length := cues.SUFFIXES.at(tokens, place)):
         length = cues.AFTERTHOUGHTS.at(tokens, place)
-        if not length or not words.is_pause(cues.TAILS.skip(tokens, place + length)):
+        if not length or not words.is_pause(cues.HEDGES.skip(tokens, place + length)):
             return None
     first = words.clause_start(place)
     for start in range(max(first, place - 20), place):
         is_whole = start == first > 0 and tokens[place] != "-free"
-        things, end = _things(words, start, "things" if is_whole else "names", leads=False)
-        if things and things[-1][1] <= place <= end and start not in words.taken:
-            return things, (start, max(end, place + length))
+        things, end = _things(
+            words, start, "things" if is_whole else "names", leads=bool(cues.SUFFIXES.at(tokens, place))
+        )
+        if things and things[-1][1] <= place <= cues.HEDGES.skip(tokens, end) and start not in words.taken:
+            return things, (start, cues.HEDGES.skip(tokens, place + length))
     return None
 
 
@@ -149,7 +161,7 @@ def _things(words: Words, start: int, accepted: Accepted, leads: bool) -> tuple[
         start += (cues.EITHER.at(tokens, start) or cues.ALSO.at(tokens, start)) if is_after_comma else 0
         while length := _lead_in(words, start) if either else 0:
             start += length
-        accepted = accepted if either else "names"
+        accepted = accepted if either or (also and tokens[after] == "and" and words.is_pause(start + 1)) else "names"
     return things, end
 
 

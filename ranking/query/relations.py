@@ -121,7 +121,7 @@ def _loose_mentions(words: Words, sure: list[Mention], weights: Weights) -> Iter
         if start not in taken and not _parts_names(words, start) and _stands_alone(words, start, end):
             typed = words.typed(start, end)
             if (
-                (sure or end - start > 1)
+                (end - start > 1 or (sure and typed.lower() not in cues.CHOOSE))
                 and not PRODUCTS.at(words.tokens, start)
                 and (documents := words.index.named(typed) or namesakes(typed, words.index))
             ):

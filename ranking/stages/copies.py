@@ -1,9 +1,6 @@
-from dataclasses import dataclass
-
 from ranking.stage import Ranking
 
 
-@dataclass(frozen=True)
 class Copies:
     """Folds the entries that carry one text into one result: the original, or the most starred that passes the gate."""
 

@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 
+from ranking.query.exclusions import is_left_out
 from ranking.stage import Ranking, Scores
 
 
@@ -10,9 +11,7 @@ class Exclusions:
     phase = "filter"
 
     def apply(self, ranking: Ranking) -> Ranking:
-        if not (exclusions := ranking.query.exclusions):
-            return ranking
-        from ranking.query.exclusions import is_left_out
+        exclusions = ranking.query.exclusions
 
         def kept(scores: Scores) -> Scores:
             return {

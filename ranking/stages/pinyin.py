@@ -1,5 +1,3 @@
-from dataclasses import dataclass
-
 from lexicon.text import fold
 from ranking.query.reading import corrected
 from ranking.stage import Ranking
@@ -7,7 +5,6 @@ from ranking.stage import Ranking
 _SHORTEST_ALONE = 4  # letters
 
 
-@dataclass(frozen=True)
 class Pinyin:
     """Rewrites pinyin, typed with the input method off, as the Chinese that it spells."""
 

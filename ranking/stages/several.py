@@ -2,6 +2,7 @@ from dataclasses import dataclass
 
 from ranking.options import check_range
 from ranking.query.reading import read_plainly
+from ranking.query.telling import share_had, telling
 from ranking.stage import Ranking
 
 _FIRST = 3  # results
@@ -20,11 +21,9 @@ class Several:
         check_range(self, "does", "answers", high=1)
 
     def apply(self, ranking: Ranking) -> Ranking:
-        if not ranking.query.parts:
-            return ranking
         starts = [_alone(part, ranking) for part in ranking.query.parts]
         leaders = ranking.top(max(len(starts), _FIRST))
-        if leaders and all(_share(leaders[0], start) >= self.does for start in starts):
+        if not starts or (leaders and all(_share(leaders[0], start) >= self.does for start in starts)):
             return ranking
         searches = [found for found in map(ranking.search, starts) if found.scores]
         answers: list[int] = []
@@ -56,6 +55,4 @@ def _alone(part: str, ranking: Ranking) -> Ranking:
 
 
 def _share(document: int, start: Ranking) -> float:
-    from ranking.query.telling import share_had, telling
-
     return share_had(document, telling(start.query.needs, start.index), start.index, hinted=False)
