@@ -2,7 +2,8 @@
 
 import math
 
-FORMAT = 11  # raise it with any change to what an index holds; old ones then rebuild themselves
+# Raise it with any change to what an index holds; old ones then rebuild themselves. test_format.py gives the line.
+FORMAT, SAMPLE_DIGEST = 12, "5fec78d1dc9cfb84"
 FIELD = "text"
 # Beside all the documents of a term, the index lists those where its frequency reaches each of these.
 TIER_FLOORS = (0.42, 1.15)
