@@ -51,14 +51,14 @@ class Cues(frozenset[str]):
 # characters. Most have none, and then the kind's own lists are never loaded.
 _SIGNS = {
     "exclusion": """
-        avoids unrelated independent omit omitting leaving leaves leave ignore useless table skip none blocked banned
-        not no non without except excluding exclude excluded avoid avoiding minus neither nothing never don't dont
-        doesn't doesnt isn't isnt aren't won't wont shouldn't can't cannot hate dislike tired sick free instead rather
-        than besides apart aside sans
-        不涉 不绑 避开 绕开 摆脱 不行 无关 不感 跳过 除 去掉 不跟 不和 别太 不看 不让 不允 禁 被封 别发 别传 不发 不存
-        不要 不用 不想 不需 无需 无须 不依 不基 不走 不带 不含 不包 不考 不是 不喜 不靠 不经 不通 不接 不调 不使 不装
-        别用 别给 别推 别带 别走 别是 别依 别调 别要 别来 别接 除了 除外 排除 除开 除去 以外 之外 算了 免了 拒绝 讨厌
-        没有 没装 不能 非 无 勿
+        away steer avoids unrelated independent omit omitting leaving leaves leave ignore useless table skip none
+        blocked banned not no non without except excluding exclude excluded avoid avoiding minus neither nothing never
+        don't dont doesn't doesnt isn't isnt aren't won't wont shouldn't can't cannot hate dislike tired sick free
+        instead rather than besides apart aside sans
+        不听 不玩 不涉 不绑 避开 绕开 摆脱 不行 无关 不感 跳过 除 去掉 不跟 不和 别太 不看 不让 不允 禁 被封 别发 别传
+        不发 不存 不要 不用 不想 不需 无需 无须 不依 不基 不走 不带 不含 不包 不考 不是 不喜 不靠 不经 不通 不接 不调
+        不使 不装 别用 别给 别推 别带 别走 别是 别依 别调 别要 别来 别接 除了 除外 排除 除开 除去 以外 之外 算了 免了
+        拒绝 讨厌 没有 没装 不能 非 无 勿
     """,
     "relation": """
         alternative alternatives replacement replacements replace replaces replacing substitute substitutes similar

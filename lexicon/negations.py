@@ -4,14 +4,15 @@ from lexicon.cues import Cues
 
 # What follows is unwanted, if it is a thing.
 REFUSALS = Cues.of("""
-    none of, avoids, nothing to do with, unrelated to, free of, free from, independent of, ignore the ones
-    skip the ones with, skip anything with, skip those with, none with, none that, without, w/o, sans, but not, but no
-    with no, except, except for, excluding, exclude, other than, anything but, nothing with, nothing from, nothing that
-    nothing using, nothing based on, nothing involving, nothing like, neither, avoid, avoiding, minus, don't want
-    do not want, dont want, don't need, do not need, dont need, no need for, not interested in, don't show
-    don't recommend, don't suggest, don't include, don't give, do not show, do not recommend, do not include
-    do not suggest, not including, that isn't, that is not, that's not, that aren't, that are not, which isn't
-    which is not, it isn't, it's not, isn't based on, not based on, must not be, shouldn't be, should not be
+    none of that, none of those, which aren't, which are not, stay away from, steer clear of, keep away from, avoids
+    nothing to do with, unrelated to, free of, free from, independent of, ignore the ones, skip the ones with
+    skip anything with, skip those with, none with, none that, without, w/o, sans, but not, but no, with no, except
+    except for, excluding, exclude, other than, anything but, nothing with, nothing from, nothing that, nothing using
+    nothing based on, nothing involving, nothing like, neither, avoid, avoiding, minus, don't want, do not want
+    dont want, don't need, do not need, dont need, no need for, not interested in, don't show, don't recommend
+    don't suggest, don't include, don't give, do not show, do not recommend, do not include, do not suggest
+    not including, that isn't, that is not, that's not, that aren't, that are not, which isn't, which is not, it isn't
+    it's not, isn't based on, not based on, must not be, shouldn't be, should not be
     不涉及, 不绑定, 避开, 绕开, 摆脱, 去掉带, 不跟, 不和, 别太, 不要太, 不要, 不想要, 不需要, 不用, 不想用, 别用, 不使用
     无需, 无须, 不依赖, 别依赖, 不想依赖, 不基于, 不走, 别走, 不想走, 不带, 别带, 不含, 不包含, 不包括, 不考虑, 不靠
     不经过, 不通过, 不调用, 别调用, 不想调用, 除了, 除开, 除去, 排除, 排除掉, 别给我, 别推荐, 别推, 别来, 别要, 别是
@@ -27,12 +28,12 @@ DENIALS = Cues.of("""
 BARE = Cues.of("not, no, 不是")
 # And these only before a product's name.
 DISLIKES = Cues.of("""
-    leave out, leaving out, omit, filter out, nothing, not allowed to use, instead of, rather than, besides, apart from
-    aside from, hate, dislike, don't like, do not like, tired of, sick of, to avoid, non, -, i don't have, we don't have
-    i do not have, i have no, we have no, i can't use, we can't use, i cannot use, i'm not on, i am not on, we're not on
-    we are not on, i'm not using, aren't on
-    没有, 除, 不看, 不让用, 不允许用, 禁止用, 禁用了, 非, 无, 不喜欢, 讨厌, 拒绝, 我没有, 我们没有, 没装, 而不是, 不接
-    别接, 不装, 不想装
+    i'm not a, i'm not an, not a fan of, leave out, leaving out, omit, filter out, nothing, not allowed to use
+    instead of, rather than, besides, apart from, aside from, hate, dislike, don't like, do not like, tired of, sick of
+    to avoid, non, -, i don't have, we don't have, i do not have, i have no, we have no, i can't use, we can't use
+    i cannot use, i'm not on, i am not on, we're not on, we are not on, i'm not using, aren't on
+    不听, 不玩, 没有, 除, 不看, 不让用, 不允许用, 禁止用, 禁用了, 非, 无, 不喜欢, 讨厌, 拒绝, 我没有, 我们没有, 没装
+    而不是, 不接, 别接, 不装, 不想装
 """)
 # After the thing, at the end of a clause.
 AFTERTHOUGHTS = Cues.of("""
@@ -76,10 +77,11 @@ LEAD_INS = Cues.of("""
 """)
 # After a thing, and adding nothing to it.
 TAILS = Cues.of("""
-    plugin, plugins, one, ones, stuff, thing, things, -based, based, -only, only, -related, related, -style, style
-    integration, integrations, support, dependency, dependencies, required, needed, involved, installed, please, pls
-    thanks, at all, either, though, anymore, etc, api, apis, service, services, app, apps, bot, bots, model, models
-    feature, features, option, options, setup, install, version, themed, -themed, powered, specific, -specific, "
+    attached, included, built in, built-in, user, account, plugin, plugins, one, ones, stuff, thing, things, -based
+    based, -only, only, -related, related, -style, style, integration, integrations, support, dependency, dependencies
+    required, needed, involved, installed, please, pls, thanks, at all, either, though, anymore, etc, api, apis, service
+    services, app, apps, bot, bots, model, models, feature, features, option, options, setup, install, version, themed
+    -themed, powered, specific, -specific, "
     绑定, 做的, 写的, 外, 的, 插件, 相关, 那种, 那些, 那个, 那类, 那一套, 这种, 这类, 这些, 之类, 一类, 类, 系列, 系
     风格, 风, 版, 版本, 功能, 接口, 服务, 模型, 方案, 专用, 等, 等等, 以外, 之外, 了, 啊, 吧, 哈, 呀, 哦, 啦, 谢谢, 就行
     就好, 都行, 都可以, 也能, 就能

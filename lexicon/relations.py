@@ -57,7 +57,7 @@ JOINERS = Cues.of("""
 """)
 # A part with one of these leans on the part before it, or is no need of its own.
 DEPENDENT = Cues.of("""
-    them, they, those, their, its, forth, keep, like a, now, keeps, i keep, can't, already, why, switching from, between
-    each other, side by side, together, same
-    太, 很, 忘了, 转过来, 好烦, 报错, 一起, 之间, 一样, 同一, 它们, 分不清, 对比, 区别
+    in one, one place, one screen, one panel, them, they, those, their, its, forth, keep, like a, now, keeps, i keep
+    can't, already, why, switching from, between, each other, side by side, together, same
+    都能, 太, 很, 忘了, 转过来, 好烦, 报错, 一起, 之间, 一样, 同一, 它们, 分不清, 对比, 区别
 """)

@@ -11,7 +11,8 @@ from ranking.weights import Weights
 
 _NAME_IN_SENTENCE = r"(?a)(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w"
 _CHARACTERS_AROUND_NAME = 20
-_MOST_WORDS = 6
+_MOST_WORDS = 6  # in a name
+_FEWEST_WORDS = 5  # in a description that is more than a stub
 
 
 def named_within(text: str, index: Index) -> list[int]:
@@ -32,7 +33,7 @@ def namesakes(text: str, index: Index) -> list[int]:
 
 
 def respelt(text: str, index: Index, weights: Weights) -> list[int]:
-    """Of the namesakes, the one that is meant. Plain words are a need first, unless that plugin is well known."""
+    """Of the namesakes, the one that is meant. A term of the lexicon is a need, unless that plugin is famous."""
     text = text.strip(" ,?").removesuffix("插件").removeprefix("安装").removeprefix("install ").removeprefix("the ")
     if text.count(" ") >= _MOST_WORDS or not text.isascii() or not (documents := namesakes(text, index)):
         return []
@@ -43,8 +44,9 @@ def respelt(text: str, index: Index, weights: Weights) -> list[int]:
     if len(typed) == 1 and len(index.postings(stem(typed[0])).codes) > weights.rare_word and not is_joined:
         return []
     is_term = key_of(text) in index.phrasebook
+    is_stub = index.description_lengths[best] < _FEWEST_WORDS
     is_plain = len(typed) == 2 and all(key_piece(word) in index.phrasebook for word in typed)
-    needed = weights.famous_stars if is_term else weights.known_stars if is_plain else 0
+    needed = weights.famous_stars if is_term else weights.known_stars if is_plain and is_stub else 0
     return [best] if index.stars[best] >= needed and (is_joined or len(typed) > 1 or not is_term) else []
 
 
