@@ -47,8 +47,12 @@ class Ranking:
         """Add points to documents, matched so far or not. The gate decides which are shown."""
         scores, withheld, admitted = dict(self.scores), dict(self.withheld), self.admitted
         for document, added in points.items():
-            side = scores if admitted[document] else withheld
-            side[document] = side.get(document, 0.0) + added
+            if document in scores:
+                scores[document] += added
+            elif admitted[document]:
+                scores[document] = added
+            else:
+                withheld[document] = withheld.get(document, 0.0) + added
         return self.changed(scores=scores, withheld=withheld)
 
     def top(self, count: int) -> list[int]:

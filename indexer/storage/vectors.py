@@ -1,5 +1,6 @@
 """Each plugin's vector, and for each direction of each axis the plugins that lean that way."""
 
+import struct
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _FILE = "vectors.bin"
+_ROW = struct.Struct(f"{DIMENSIONS}B")
 _EDGES = 2 * DIMENSIONS + 1
 
 
@@ -35,11 +37,8 @@ class PluginVectors:
 
     def cosines(self, vector: Sequence[float], documents: Iterable[int]) -> dict[int, float]:
         """With a vector of LENGTH around ZERO. `dist` is the one loop over numbers in C that Python 3.11 has."""
-        data, scale = self._data, 0.5 / LENGTH**2
-        return {
-            document: 1 - scale * dist(vector, data[(start := document * DIMENSIONS) : start + DIMENSIONS]) ** 2
-            for document in documents
-        }
+        data, scale, row_at = self._data, 0.5 / LENGTH**2, _ROW.unpack_from
+        return {document: 1 - scale * dist(vector, row_at(data, document * DIMENSIONS)) ** 2 for document in documents}
 
     def _read_leaning(self, axis: int, upward: bool) -> BitMap:
         place = 2 * axis + upward

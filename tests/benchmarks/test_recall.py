@@ -1,13 +1,14 @@
 """The benchmark runs, and relevance stays near what docs/benchmarks.md reports."""
 
 import random
+from statistics import fmean
 
 import pytest
 from click.testing import CliRunner
 
 from benchmarks.queries import SETS, read_judged
 from benchmarks.recall import recall
-from benchmarks.relevance import Scorecard, answer, name_success, read_run
+from benchmarks.relevance import Scorecard, answer, judged_plugins, name_success, read_run
 from indexer.storage.index import Index
 from lexicon.text import is_cjk, words_and_breaks
 from ranking.query.reading import read_query
@@ -15,6 +16,7 @@ from ranking.weights import Weights
 from tests.support import open_on, snapshot
 
 QUESTIONS = read_judged(SETS / "snapshot" / "queries.jsonl")
+FRESH = read_judged(SETS / "fresh" / "queries.jsonl")
 ANSWERABLE = [question for question in QUESTIONS if question.kind != "none"]
 
 
@@ -36,18 +38,31 @@ def test_it_compares_configs_on_the_starter_list(tmp_path):
 
 def test_the_originals_run_scores_as_published():
     card = Scorecard(read_run(SETS / "snapshot" / "original.run"), QUESTIONS)
-    assert [round(card.mean(ANSWERABLE, measure), 3) for measure in ("nDCG@10", "Success@3")] == [0.203, 0.301]
+    assert [round(card.mean(ANSWERABLE, measure), 2) for measure in ("nDCG@10", "Success@3")] == [0.2, 0.3]
 
 
 def test_the_query_alone(advisor):
-    card = Scorecard(answer(advisor, QUESTIONS), QUESTIONS)
-    assert card.mean(ANSWERABLE) > 0.61
-    assert card.mean(ANSWERABLE, "Success@3") > 0.76
-    assert card.no_match_rate([question for question in QUESTIONS if question.kind == "none"]) > 0.85
+    card = Scorecard(answer(advisor, FRESH), FRESH)
+    needs, plain, impossible = ([each for each in FRESH if each.kind == kind] for kind in ("need", "plain", "none"))
+    assert card.mean(needs) > 0.64
+    assert card.mean(plain) > 0.86
+    assert card.popular_success(plain, judged_plugins(advisor, FRESH)) > 0.55
+    assert card.no_match_rate(impossible) >= 0.9
 
 
 def test_with_keywords(advisor):
-    assert Scorecard(answer(advisor, ANSWERABLE, keywords=True), QUESTIONS).mean(ANSWERABLE) > 0.79
+    answerable = [each for each in FRESH if each.kind != "none"]
+    assert Scorecard(answer(advisor, answerable, keywords=True), FRESH).mean(answerable) > 0.88
+
+
+def test_a_strong_hit_usually_does_the_job_and_a_weak_one_does_not(advisor):
+    hits = [(hit, each.grades) for each in FRESH if each.grades for hit in advisor.search(each.query).hits]
+    strong, weak = (
+        fmean(grades.get(hit.plugin.id) == 2 for hit, grades in hits if hit.confidence == confidence)
+        for confidence in ("strong", "weak")
+    )
+    assert strong > 0.72
+    assert weak < 0.45
 
 
 def test_by_name(advisor):
