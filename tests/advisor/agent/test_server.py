@@ -67,6 +67,7 @@ def test_one_tool_answers_with_a_card_and_data(advisor, mode):
     assert set(tool.input_schema["properties"]) == {
         "query",
         "keywords",
+        "exclude",
         "limit",
         "install",
         "remove",
