@@ -1,6 +1,7 @@
 """Twins are entries for the same code: one identity, one id, or a repository before and after a rename.
 
-The worst verdict on any of them holds for all.
+The worst verdict on any of them holds for all. A package on npm and the place on GitHub that it was made from are
+verified apart, since they install differently, so between them only a danger carries over.
 """
 
 from collections import defaultdict
@@ -9,6 +10,7 @@ from typing import Generic, TypeVar
 
 from indexer.registry.identity import Identity, github_identity, github_place
 from indexer.registry.names import names_of
+from indexer.registry.origins import same_origin
 from indexer.registry.plugin import Plugin, Security
 from indexer.registry.renames import successors
 
@@ -42,8 +44,12 @@ def reconcile(entries: list[Plugin], renamed_to: dict[int, str]) -> list[Plugin]
     repeats = dict(_repeats(plugin.id for plugin in plugins))
     renames = successors(plugins, identities, renamed_to)
     same_code = _repeats(_follow_renames(plugins, identities, renamed_to))
-    for twins in _Groups([*repeats.items(), *renames.items(), *same_code]).all():
+    links = [*repeats.items(), *renames.items(), *same_code]
+    for twins in _Groups(links).all():
         _share_verdicts(plugins, twins)
+    for kin in _Groups([*links, *same_origin(entries, identities, renamed_to)]).all():
+        _share_danger(plugins, kin)
+    _share_deletions(plugins)
     # An entry that was merged into another repository is still a plugin of its own.
     replaced = {old: new for old, new in renames.items() if entries[old].health in ("renamed", "deleted")}
     dropped = _absorb(plugins, replaced | repeats)
@@ -77,11 +83,22 @@ def _follow_renames(
 def _share_verdicts(plugins: list[Plugin], twins: list[int]) -> None:
     verification = min(plugins[place].verification for place in twins)
     security = max((plugins[place].security for place in sorted(twins)), key=_severity)
-    # Deletion is a fact about one repository. A fork's, or a former name's, says nothing of the others.
-    deleted = {_home(plugins[place]) for place in twins if plugins[place].health == "deleted"}
     for place in twins:
-        health = "deleted" if _home(plugins[place]) in deleted else plugins[place].health
-        plugins[place] = plugins[place]._replace(verification=verification, security=security, health=health)
+        plugins[place] = plugins[place]._replace(verification=verification, security=security)
+
+
+def _share_danger(plugins: list[Plugin], kin: list[int]) -> None:
+    security = max((plugins[place].security for place in sorted(kin)), key=_severity)
+    for place in kin if security.is_dangerous else ():
+        plugins[place] = plugins[place]._replace(security=security)
+
+
+def _share_deletions(plugins: list[Plugin]) -> None:
+    """Deletion is a fact about one repository, with all its folders. It says nothing of a fork, or of a later name."""
+    deleted = {_home(plugin) for plugin in plugins if plugin.health == "deleted"}
+    for place, plugin in enumerate(plugins):
+        if plugin.health != "deleted" and _home(plugin) in deleted:
+            plugins[place] = plugin._replace(health="deleted")
 
 
 def _home(plugin: Plugin) -> str:
@@ -104,7 +121,9 @@ def _absorb(plugins: list[Plugin], heirs: dict[int, int]) -> set[int]:
     for heir, olds in absorbed.items():
         new = plugins[heir]
         names = dict.fromkeys(name for old in olds if old.id != new.id for name in names_of(old))
-        aliases = dict.fromkeys([*new.aliases, *(each for old in olds for each in old.identities)])
+        # Other code under a repeated id is not this plugin. It is known as such only to keep its bad verdict.
+        lenders = [old for old in olds if old.id != new.id or old.health or not new.security.is_low_risk]
+        aliases = dict.fromkeys([*new.aliases, *(each for old in lenders for each in old.identities)])
         aliases.pop(new.identity or Identity(""), None)
         plugins[heir] = new._replace(former_names=tuple(names), aliases=tuple(aliases))
     return heirs.keys() - absorbed.keys()

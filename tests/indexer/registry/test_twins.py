@@ -55,6 +55,22 @@ SAME_CODE = {
         installing("github:A/old#v1", "good"),
         installing("github:a/new", "bad", **CRITICAL),
     ],
+    "package and repository": [
+        installing("@x/pack", "bad", alias="@a/tool", **CRITICAL),
+        installing("github:A/tool", "good"),
+    ],
+    "repository and package": [installing("github:a/tool", "bad", **CRITICAL), entry("good", alias="@a/tool")],
+    "package and folder": [installing("github:a/all#path:p/x", "bad", **CRITICAL), entry("@a/x", alias="@a/all")],
+    "package of a former name": [
+        installing("github:a/old", "bad", **CRITICAL, **renamed("a/new")),
+        installing("github:a/new", "good"),
+        entry("new", alias="@a/new"),
+    ],
+    "merged into a folder": [
+        installing("github:a/old", "bad", **CRITICAL, **renamed("a/all/tree/main/p/old", "merged")),
+        installing("github:a/all#path:p/old", "good"),
+    ],
+    "no target": [entry("bad", install=None, alias="@a/b", **CRITICAL), installing("github:a/b", "good")],
     "pending twin": [installing("tool", "bad", **CRITICAL), entry("tool", security={"status": "pending"})],
     "high twin": [
         installing("tool", "bad", **CRITICAL),
@@ -77,9 +93,29 @@ def test_other_code_keeps_its_own_verdict():
     assert [plugin.id for plugin in plugins if plugin.security.risk_level != "low"] == ["bad"]
 
 
+def test_only_a_danger_passes_between_a_package_and_its_repository_and_not_to_its_neighbours():
+    untested = installing("github:a/tool", "source", verification={"level": 3}, security={"status": "pending"})
+    for plugins in in_every_order(untested, entry("tool", alias="@a/tool")):
+        assert {plugin.id for plugin in plugins if plugin.verification.level == 5 and plugin.security.is_low_risk} == {
+            "tool"
+        }
+    bad, folder = entry("x", alias="@a/all", **CRITICAL), installing("github:a/all#path:y", "folder")
+    for plugins in in_every_order(bad, entry("y", alias="@a/all"), folder, installing("github:a/all", "root")):
+        assert [plugin.id for plugin in plugins if plugin.security.is_dangerous] == ["x"]
+
+
+def test_a_repeated_id_does_not_make_other_code_this_plugin():
+    for (plugin,) in in_every_order(installing("one", "same"), installing("two", "same")):
+        assert len(plugin.identities) == 1
+    for (plugin,) in in_every_order(*SAME_CODE["repeated id, other target"]):
+        assert len(plugin.identities) == 2
+
+
 def test_a_deleted_repository_is_deleted_in_any_spelling_but_a_forks_deletion_is_its_own():
     gone = {"repoHealth": {"status": "deleted"}}
     for plugins in in_every_order(installing("github:A/b", "gone", **gone), installing("github:a/b#v1", "twin")):
+        assert {plugin.health for plugin in plugins} == {"deleted"}
+    for plugins in in_every_order(installing("github:a/b", "gone", **gone), installing("github:a/b#path:x", "part")):
         assert {plugin.health for plugin in plugins} == {"deleted"}
     fork, original = installing("tool", "fork", alias="@c/tool", **gone), entry("tool", alias="@a/tool")
     assert [plugin.health for plugin in parse_feed(feed_bytes(fork, original), "feed").plugins] == ["deleted", ""]
