@@ -37,15 +37,17 @@ def _entries(advisor: Advisor, name: str, spec: str, manifest: dict[str, Any]) -
     kin = [
         plugin
         for plugin in (advisor.find(f"https://github.com/{repository}") if repository else ())
-        if plugin not in own and (place in plugin.identities or _has_package_name(plugin, name))
+        if plugin not in own and (place in plugin.identities or _may_hold(plugin, name))
     ]
     if own and not own[0].unchecked:  # as at an install, only a danger carries over
         return own + [plugin for plugin in kin if plugin.security.is_dangerous]
     return sorted(own + kin, key=lambda plugin: plugin.unchecked)
 
 
-def _has_package_name(plugin: Plugin, name: str) -> bool:
-    """One repository may hold many plugins."""
+def _may_hold(plugin: Plugin, name: str) -> bool:
+    """One repository may hold many plugins. An entry with no target doesn't say which, so only its danger counts."""
+    if not plugin.install_target:
+        return plugin.security.is_dangerous
     folder = github_place(plugin.identity or "")[1]
     names = (plugin.package, npm_package(plugin.install_target or ""))
     return name in names or folder.rpartition("/")[2] == name.rpartition("/")[2].lower()

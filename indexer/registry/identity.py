@@ -15,7 +15,7 @@ Identity = NewType("Identity", str)
 # Every way that pnpm, a catalogue or a browser spells a repository. The second group is what follows a `#`.
 _GITHUB = (
     r"(?ia)(?:github:|(?:[\w+]+://)?(?:[^/@]*@)?(?:www\.|codeload\.)?github\.com(?::\d+(?=/))?[/:])"
-    r"([\w.-]+/[\w.-]+?)(?:\.git)?(?:[/?][^#]*)?(?:#(.*))?"
+    r"([\w.-]{1,100}/[\w.-]{1,100}?)(?:\.git)?(?:[/?][^#]*)?(?:#(.*))?"
 )
 
 

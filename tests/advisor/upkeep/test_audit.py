@@ -108,3 +108,16 @@ def test_a_search_warns_of_dangers_in_any_profile_in_one_line(advisor, have):
         "Warning: you have installed gone (repository deleted), sly (critical risk). "
         "Run `plugin-advisor audit --profile tui`.\n"
     )
+
+
+@pytest.mark.parametrize("field", ["repository", "spec"])
+def test_an_overlong_address_silences_neither_the_warning_nor_the_audit(advisor, have, field):
+    have({"sly": {"spec": "github:eve/sly"}, "long": {field: "github:eve/" + "x" * 100_000}})
+    assert "sly (critical risk)" in alarms(advisor)[0].en
+    assert [finding.installed.package for finding in advisor.audit().findings] == ["sly"]
+
+
+def test_a_danger_holds_when_the_registry_withdraws_the_install_command(advisor_of, have):
+    advisor = advisor_of(entry("sly", install=None, alias="@eve/sly", **CRITICAL))
+    have({"from-git": {"spec": "github:eve/sly"}, "from-npm": {"repository": "eve/sly"}})
+    assert len(advisor.audit().findings) == 2
