@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from indexer.registry.compatibility import satisfies
 from indexer.registry.identity import Identity, github_place
-from indexer.registry.plugin import Plugin
+from indexer.registry.plugin import Plugin, Release
+from indexer.registry.targets import github_repository, pin_of
 from lexicon.text import is_chinese
 
 
@@ -42,4 +44,13 @@ def _with_facts(plugin: Plugin, entry: Plugin) -> Plugin:
     own, theirs = plugin.identity or "", entry.identity or ""
     if plugin.releases or not (own == theirs or (github_place(own)[0] and github_place(theirs)[0])):
         return plugin
-    return plugin._replace(package=entry.package, releases=entry.releases)
+    return plugin._replace(package=entry.package, releases=_allowed_by(plugin.install_target or "", entry.releases))
+
+
+def _allowed_by(target: str, releases: tuple[Release, ...]) -> tuple[Release, ...]:
+    """An install goes no further than the target's version, range or ref. Where a tag or a branch points is unknown."""
+    if (pin := pin_of(target)) in ("", "latest"):
+        return releases
+    if github_repository(target):
+        return tuple(each for each in releases if each.commit.startswith(pin) or each.version == pin.removeprefix("v"))
+    return tuple(each for each in releases if satisfies(each.version, pin))

@@ -60,9 +60,16 @@ def at_commit(target: str, commit: str) -> str:
     return exact if is_target(exact) else target
 
 
+def pin_of(target: str) -> str:
+    """The version, range, tag or ref that it names, or nothing."""
+    if target.startswith("github:"):
+        return target.partition("#")[2].partition("path:")[0].removesuffix("&")
+    return target[1:].partition("@")[2]
+
+
 def pinned_version(target: str) -> str:
     """The exact version that an npm target names, or nothing."""
-    version = "" if target.startswith("github:") else target[1:].partition("@")[2]
+    version = "" if target.startswith("github:") else pin_of(target)
     return version if version[:1].isdigit() and version.count(".") >= 2 and not version.endswith(".x") else ""
 
 

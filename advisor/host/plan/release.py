@@ -9,7 +9,7 @@ from advisor.host.profile import Profile, mapping
 from advisor.host.scratch import Scratch
 from indexer.registry.compatibility import dsh_requirements, satisfies
 from indexer.registry.plugin import Release
-from indexer.registry.targets import at_commit, npm_package
+from indexer.registry.targets import at_commit, npm_package, pin_of
 
 
 def pin_release(
@@ -32,9 +32,8 @@ def pin_release(
     if npm_package(target):
         return with_range(pin_npm(scratch, target, profile, lambda release: fits(with_range(release))))
     head = with_range(pin_github(scratch, target, profile))
-    is_at_a_ref = target.partition("#")[2].partition("path:")[0]
     earlier = (each for each in known if each.commit and each.dsh_range and satisfies(dsh_version, each.dsh_range))
-    if fits(head) or is_at_a_ref or not (release := next(earlier, None)):
+    if fits(head) or pin_of(target) or not (release := next(earlier, None)):
         return head
     older = with_range(pin_github(scratch, at_commit(target, release.commit), profile, in_its_history=True))
     return older._replace(remarks=(passed_over(head, False),)) if fits(older) else head

@@ -65,13 +65,36 @@ def test_no_value_in_any_field_costs_another_entry():
 
 
 def test_the_join_is_by_identity_and_never_by_name():
-    feed = [installing("github:Ann/Shot#main", "shot"), installing("term@1.0.0", "terminal")]
+    feed = [installing("github:Ann/Shot#v1.0.0", "shot"), installing("term@2.0.0", "terminal")]
     own = catalogued("@ann/shot", from_git("https://github.com/ann/shot"))
     namesake = catalogued("shot", release("9.0.0"), repository={"url": "https://github.com/ann/shot"})
     shot, terminal, other = joined(feed, namesake, own, catalogued("term", release("2.0.0")))
-    assert (shot.package, shot.releases[0].commit, shot.install_target) == ("@ann/shot", COMMIT, "github:Ann/Shot#main")
-    assert (terminal.releases[0].version, terminal.install_target) == ("2.0.0", "term@1.0.0")
+    assert (shot.package, shot.releases[0].commit, shot.install_target) == (
+        "@ann/shot",
+        COMMIT,
+        "github:Ann/Shot#v1.0.0",
+    )
+    assert (terminal.releases[0].version, terminal.install_target) == ("2.0.0", "term@2.0.0")
     assert (other.id, other.unchecked) == ("npm:shot", True)
+
+
+@pytest.mark.parametrize(
+    ("target", "versions"),
+    [
+        ("tool@latest", ["2.0.0", "1.1.0", "1.0.0"]),
+        ("tool@^1.0.0", ["1.1.0", "1.0.0"]),
+        ("tool@1.0.0", ["1.0.0"]),
+        ("tool@3.0.0", []),
+        ("tool@next", []),
+        ("github:a/b", ["1.0.0"]),
+        (f"github:a/b#{COMMIT[:7]}", ["1.0.0"]),
+        ("github:a/b#stable", []),
+    ],
+)
+def test_a_plugin_has_only_the_releases_that_its_target_would_install(target, versions):
+    from_npm = catalogued("tool", *map(release, ["1.0.0", "1.1.0", "2.0.0"]))
+    plugin, _ = joined([installing(target, "pinned")], from_npm, catalogued("b", from_git("github:a/b")))
+    assert [each.version for each in plugin.releases] == versions
 
 
 def test_a_catalogue_never_raises_trust():
