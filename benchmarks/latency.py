@@ -1,162 +1,181 @@
 """`python -m benchmarks latency`."""
 
-import asyncio
+import gc
+import importlib
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping
-from itertools import pairwise
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
-from advisor import Advisor
-from advisor.paths import Paths
-from advisor.settings import Settings
-from benchmarks.peers import peers, terms_of
-from benchmarks.queries import EXISTING_FILE, SETS, Question, read_questions
-from benchmarks.report import print_table, save_chart
-from benchmarks.timing import Cost, Spread, time_calls, time_process, time_processes
+from benchmarks.queries import EXISTING_FILE
+from benchmarks.report import save_chart
+from benchmarks.speed.builds import OF_THE_BASELINE, time_builds
+from benchmarks.speed.feeds import write_catalogue, write_feed
+from benchmarks.speed.interfaces import time_commands, time_python, time_tool
+from benchmarks.speed.sandbox import THIS_CHECKOUT, Sandbox
+from benchmarks.speed.tables import Column, print_details, print_ratios
+from benchmarks.speed.tasks import FEW, MANY, Task, catalogue_tasks, every_task
+from benchmarks.speed.timing import Clock, run_each
+from benchmarks.speed.warm import OURS, time_queries
+from indexer.registry.catalogue import parse_catalogue
+from indexer.registry.document import MAX_ENTRIES
 from indexer.registry.feed import parse_feed
+from indexer.registry.plugin import Plugin
+from lexicon.message import AdvisorError
 
-_COMMAND = [sys.executable, "-c", "from advisor.__main__ import main; main()"]  # what the installed script runs
-_IMPORTS = "Importing click, Whoosh and the standard library"
-_OURS = "Advisor.search"
+_STARTER = THIS_CHECKOUT / "indexer" / "cache" / "starter.json"
+_SIZES = [1000, 30_000, 300_000]
+_REGISTRY_SIZE = 30_000
+_CATALOGUE_GROWTH = 10
+
+
+def _parse_sizes(_: click.Context, __: click.Parameter, text: str | None) -> list[int]:
+
+    return [click.IntRange(1, MAX_ENTRIES)(click.INT(each)) for each in (text or "").replace(",", " ").split()]
 
 
 @click.command()
-@click.option("--scale", type=EXISTING_FILE, help="A script that writes a feed when run as `SCRIPT ENTRIES FILE`.")
-@click.option("--sizes", default="1000,30000,300000", show_default=True, help="Entries in each feed from --scale.")
-@click.option("--feed", "feeds", type=EXISTING_FILE, multiple=True, help="A feed to time. Repeatable.")
-@click.option("--runs", default=15, show_default=True, help="Runs of each command.")
-@click.option("--peers/--no-peers", "with_peers", default=True, help="Also time other search engines.")
+@click.option("--feed", "feeds", type=EXISTING_FILE, multiple=True, help="A feed to time, or to grow. Repeatable.")
+@click.option("--sizes", callback=_parse_sizes, metavar="N,N…", help="Time feeds of these sizes, made from --feed.")
+@click.option("--scale", type=EXISTING_FILE, help="Make them by running this as `SCRIPT ENTRIES FILE` instead.")
+@click.option("--catalogue", type=EXISTING_FILE, help="Also time this catalogue, and one ten times its size.")
+@click.option(
+    "--baseline",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    metavar="CHECKOUT",
+    help="Also time this checkout's builds. Its dependencies must be installed here.",
+)
+@click.option("--runs", type=click.IntRange(min=1), default=7, show_default=True, help="Runs of each command.")
+@click.option("--cpu", "by_cpu", is_flag=True, help="Count CPU time, which a busy machine disturbs less. Not for MCP.")
+@click.option("--peers/--no-peers", "with_peers", default=True, help="Also time bm25s and tantivy.")
 @click.option("--chart", type=click.Path(path_type=Path), help="Save a chart here (needs matplotlib).")
 def latency(
-    scale: Path | None, sizes: str, feeds: tuple[Path, ...], runs: int, with_peers: bool, chart: Path | None
+    feeds: tuple[Path, ...],
+    sizes: list[int],
+    scale: Path | None,
+    catalogue: Path | None,
+    baseline: Path | None,
+    runs: int,
+    by_cpu: bool,
+    with_peers: bool,
+    chart: Path | None,
 ) -> None:
-    """Time every interface on each feed."""
-    if not (scale or feeds):
-        raise click.UsageError("Give --scale or --feed.")
-    questions = read_questions(SETS / "snapshot" / "queries.jsonl")
-    processes: dict[str, Mapping[str, Cost]] = {}
-    calls: dict[str, Mapping[str, Spread]] = {}
+    """Time building, and every interface.
+
+    With no --feed, it grows feeds of 1,000, 30,000 and 300,000 entries from the starter list.
+    """
+    for extra in ["benchmarks.speed.peers"] * with_peers + ["matplotlib"] * bool(chart):
+        importlib.import_module(extra)  # to fail now, and not after minutes
+    catalogued = parse_catalogue(catalogue.read_bytes(), str(catalogue)).plugins if catalogue else []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for size in sizes.split(",") if scale else ():
-            feeds += (Path(scratch, f"{int(size)}.json"),)
-            subprocess.run([sys.executable, str(scale), size, str(feeds[-1])], check=True)
-        for feed in feeds:
-            click.echo(f"Timing {feed.name}", err=True)
-            home = Path(tempfile.mkdtemp(dir=scratch))
-            environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
-            environment |= {"PLUGIN_ADVISOR_HOME": str(home), "PLUGIN_ADVISOR_INDEX_URL": str(feed)}
-            build = time_process([*_COMMAND, "rebuild-index"], environment)
-            with Advisor(Settings(index_url=str(feed)), Paths.find(home)) as advisor:
-                column = f"{advisor.manifest().indexed:,} entries"
-                commands = _commands(advisor, questions)
-                processes[column] = time_processes(commands, environment, runs) | {"rebuild-index": build}
-                first_answer, round_trips = asyncio.run(_time_mcp(environment, questions))
-                calls[column] = {
-                    **_time_searches(advisor, questions),
-                    "MCP round trip": round_trips,
-                    "MCP, start to first answer (once)": Spread(first_answer, first_answer),
-                    **(_time_peers(advisor, feed, home, questions) if with_peers else {}),
-                }
+        bench = _Bench(Path(scratch), runs, by_cpu)
+        for checkout in filter(None, (THIS_CHECKOUT, baseline)):
+            bench.try_out(checkout)
+        files = list(_feed_files(feeds, sizes, scale, Path(scratch)))
+        timed = [bench.time_feed(file, baseline, with_peers) for file in files]
+        with_catalogues = []
+        if catalogue:
+            _, usual = min(zip(timed, files, strict=True), key=lambda each: abs(each[0][0] - _REGISTRY_SIZE))
+            write_catalogue(catalogued, _CATALOGUE_GROWTH * len(catalogued), larger := Path(scratch, "catalogue.json"))
+            for file, times in ((catalogue, 1), (larger, _CATALOGUE_GROWTH)):
+                with_catalogues.append(bench.time_catalogue(usual, file, times * len(catalogued)))
+    columns = [column for _, column in timed]
     click.echo(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    _print_tables(processes, calls)
+    print_details(columns)
+    print_details(with_catalogues, ", with a catalogue")
+    print_ratios(columns)
     if chart:
         panels = {
-            f"p50 in ms, {column}": {
-                label: spread.p50 for label, spread in spreads.items() if not label.startswith(("…", "MCP"))
-            }
-            for column, spreads in calls.items()
+            f"p50 in ms, {column.title}": {label: each.p50 for label, each in column.queries.items() if label[0] != "…"}
+            for column in columns
         }
-        save_chart(chart, panels, _OURS, "%.2f")
+        save_chart(chart, panels, OURS, "%.2f")
 
 
-def _paragraph(questions: list[Question]) -> str:
-    return " ".join(question.query for question in questions[:12])
+def _feed_files(feeds: tuple[Path, ...], sizes: list[int], scale: Path | None, folder: Path) -> Iterator[Path]:
+    if scale or not sizes:
+        yield from feeds
+    if scale or sizes or not feeds:
+        sample = [] if scale else [plugin for feed in feeds or [_STARTER] for plugin in _plugins_in(feed)]
+        for size in sizes or _SIZES:
+            file = folder / f"{size}.json"
+            if not scale:
+                write_feed(sample, size, file)
+            elif subprocess.run([sys.executable, scale, str(size), file]).returncode or not file.exists():
+                raise AdvisorError(
+                    f"{scale} wrote no feed. It must accept `ENTRIES FILE`; or leave out --scale.",
+                    f"{scale} 没有写出数据。它必须接受 `ENTRIES FILE` 参数；也可以去掉 --scale。",
+                )
+            yield file
 
 
-def _commands(advisor: Advisor, questions: list[Question]) -> dict[str, list[str]]:
-    english = ["search", "Find me a plugin for OCR / screenshots"]
-    arguments = {
-        "search, English": english,
-        "search, Chinese": ["search", "有没有终端 TUI 插件?"],
-        "search, misspelt": ["search", "screnshot"],
-        "search, empty": ["search"],
-        "search, a paragraph": ["search", _paragraph(questions)],
-        "search --keywords": [*english, "--keywords", "image text recognition", "--keywords", "文字识别 截图"],
-        "search --explain": [*english, "--explain"],
-        "search --all": [*english, "--all"],
-        "show": ["show", advisor.search("ocr").hits[0].plugin.id],
-        "status": ["status"],
-        "--help": ["--help"],
-        "rebuild-index, unchanged": ["rebuild-index"],
-    }
-    imports = "import click, whoosh.index, whoosh.reading, whoosh.codec.whoosh3, dataclasses, json, pathlib, tomllib"
-    return {_IMPORTS: [sys.executable, "-c", imports]} | {label: _COMMAND + each for label, each in arguments.items()}
+def _plugins_in(feed: Path) -> list[Plugin]:
+    return parse_feed(feed.read_bytes(), str(feed)).plugins
 
 
-def _time_searches(advisor: Advisor, questions: list[Question]) -> dict[str, Spread]:
-    """Each row opens the index afresh and warms up on 20 other queries, so it meets its own for the first time."""
-    others = read_questions(SETS / "extra" / "queries.jsonl")[:20]
-    paragraphs = [_paragraph(questions[start:]) for start in range(0, len(questions) - 12, 12)]
+class _Bench(NamedTuple):
+    scratch: Path
+    runs: int
+    by_cpu: bool
 
-    def timed(texts: list[tuple[str, list[str]]], *, explain: bool = False, include_all: bool = False) -> Spread:
-        advisor.close()
-        for text in ["screnshot", *(other.query for other in others)]:
-            advisor.search(text)
-        return time_calls(
-            lambda each: advisor.search(each[0], None, each[1], explain=explain, include_all=include_all), texts
+    def try_out(self, checkout: Path) -> None:
+        """Which also compiles its bytecode, as an install would have."""
+        if not (checkout / "advisor" / "__main__.py").is_file():
+            raise AdvisorError(
+                f"{checkout} is not a checkout of this project. Make one with `git worktree add FOLDER COMMIT`.",
+                f"{checkout} 不是本项目的检出目录。可用 `git worktree add FOLDER COMMIT` 创建。",
+            )
+        run_each([self._sandbox(_STARTER)._replace(checkout=checkout).command("search", "ocr 截图")], self.by_cpu)
+
+    def time_feed(self, feed: Path, baseline: Path | None, with_peers: bool) -> tuple[int, Column]:
+        plugins, sandbox = _plugins_in(feed), self._sandbox(feed)
+        sandboxes = {"": sandbox}
+        if baseline:
+            sandboxes[OF_THE_BASELINE] = sandbox._replace(folder=sandbox.folder / "baseline", checkout=baseline)
+        tasks = every_task([plugins[0].id, plugins[-1].id])
+        column = self._time(f"{len(plugins):,} entries", sandboxes, plugins, len(plugins), tasks)
+        engines = {}
+        if with_peers:
+            from benchmarks.speed.peers import peers
+
+            engines = peers(plugins)
+        gc.freeze()
+        return len(plugins), column._replace(queries=time_queries(sandbox, engines, self.runs, self._clock))
+
+    def time_catalogue(self, feed: Path, catalogue: Path, size: int) -> Column:
+        plugins, sandbox = _plugins_in(feed), self._sandbox(feed)._replace(catalogue=catalogue)
+        title = f"{len(plugins):,} entries + {size:,}"
+        return self._time(title, {"": sandbox}, plugins, len(plugins) + size, catalogue_tasks())
+
+    @property
+    def _clock(self) -> Clock:
+        return time.process_time if self.by_cpu else time.perf_counter
+
+    def _sandbox(self, feed: Path) -> Sandbox:
+        folder = Path(tempfile.mkdtemp(dir=self.scratch))
+        return Sandbox(folder, shutil.copyfile(feed, folder / "feed.json"))
+
+    def _time(
+        self, title: str, sandboxes: dict[str, Sandbox], plugins: list[Plugin], entries: int, tasks: dict[str, Task]
+    ) -> Column:
+        click.echo(f"Timing {title}", err=True)
+        gc.freeze()  # or the collector would charge our calls for walking the benchmark's own data
+        sandbox, (_, runs, by_cpu) = sandboxes[""], self
+        for installed in (FEW, MANY):
+            sandbox._replace(installed=installed).write_profile(plugins)
+        return Column(
+            title,
+            time_builds(sandboxes, entries, runs, by_cpu),
+            time_commands(sandbox, tasks, runs, by_cpu),
+            time_python(sandbox, tasks, runs, self._clock),
+            time_tool(sandbox, tasks, runs),
+            queries={},
         )
-
-    alone = [(question.query, list[str]()) for question in questions]
-    return {
-        _OURS: timed(alone),
-        "… with keywords": timed([(question.query, question.keywords) for question in questions]),
-        "… with explain": timed(alone, explain=True),
-        "… with the gate lifted": timed(alone, include_all=True),
-        "… a paragraph": timed([(paragraph, []) for paragraph in paragraphs]),
-        "… empty": timed([("", [])] * 20),
-    }
-
-
-def _time_peers(advisor: Advisor, feed: Path, folder: Path, questions: list[Question]) -> dict[str, Spread]:
-    inputs = [(question.query, terms_of(advisor.search(question.query).query)) for question in questions]
-    spreads = {}
-    for name, search in peers(parse_feed(feed.read_bytes(), feed.name).plugins, folder):
-        search(*inputs[0])
-        spreads[name] = time_calls(lambda each: search(*each), inputs)  # noqa: B023 (called at once)
-    return spreads
-
-
-async def _time_mcp(environment: dict[str, str], questions: list[Question]) -> tuple[float, Spread]:
-    from mcp import ClientSession, StdioServerParameters, stdio_client
-
-    server = StdioServerParameters(command=_COMMAND[0], args=[*_COMMAND[1:], "mcp"], env=environment)
-    moments = [time.perf_counter()]
-    async with stdio_client(server) as streams, ClientSession(*streams) as session:
-        await session.initialize()
-        for question in questions:
-            await session.call_tool("plugin_advisor", {"query": question.query, "keywords": question.keywords})
-            moments.append(time.perf_counter())
-    first, *rest = (1000 * (after - before) for before, after in pairwise(moments))
-    return first, Spread.of(rest)
-
-
-def _print_tables(processes: Mapping[str, Mapping[str, Cost]], calls: Mapping[str, Mapping[str, Spread]]) -> None:
-    def cost(costs: Mapping[str, Cost], label: str) -> str:
-        milliseconds, megabytes = costs[label]
-        ratio = f" ({milliseconds / costs[_IMPORTS].milliseconds:.2f}×)" if label.startswith("search") else ""
-        return f"{milliseconds:,.0f} ms{ratio}, {megabytes:,.0f} MB"
-
-    rows = [[label, *(cost(costs, label) for costs in processes.values())] for label in next(iter(processes.values()))]
-    print_table("Whole process: median time and peak memory", ["Command", *processes], rows)
-    rows = [
-        [label, *("{:.2f} / {:.2f}".format(*spreads[label]) for spreads in calls.values())]
-        for label in next(iter(calls.values()))
-    ]
-    print_table("Per query in a warm process: p50 / p95 in ms", ["Through", *calls], rows)
