@@ -44,13 +44,7 @@ class Gate(NamedTuple):
         """Why the plugin fails the gate; nothing if it passes."""
         reasons = list(self._distrust(standing_of(plugin)))
         if self.compatible(plugin) is False:
-            ranges = " || ".join(dsh_ranges_of(plugin)[-3:]) if not self._misfits_of(plugin) else ""
-            reasons.append(
-                Message(
-                    f"no release of it fits DSH {self.dsh_version}" + (ranges and f" (it needs {ranges})"),
-                    f"没有适用于 DSH {self.dsh_version} 的版本" + (ranges and f"（需要 {ranges}）"),
-                )
-            )
+            reasons.append(self._unfit(plugin))
         return reasons
 
     def admitted(self, index: Index) -> bytes:
@@ -73,6 +67,15 @@ class Gate(NamedTuple):
         if release := self.release(plugin):
             return True if release.dsh_range and self.dsh_version else None
         return False if plugin.releases or self._misfits_of(plugin) else None
+
+    def _unfit(self, plugin: Plugin) -> Message:
+        from indexer.registry.compatibility import describe_ranges
+
+        en, zh = f"no release of it fits DSH {self.dsh_version}", f"没有适用于 DSH {self.dsh_version} 的版本"
+        if self._misfits_of(plugin):
+            return Message(en, zh)
+        why = describe_ranges(dsh_ranges_of(plugin)[-3:], " || ")
+        return Message(f"{en} ({why.en})", f"{zh}（{why.zh}）")
 
     def _misfits_of(self, plugin: Plugin) -> list[Misfit]:
         identities = plugin.identities if self.misfits else ()

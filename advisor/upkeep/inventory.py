@@ -6,7 +6,7 @@ from advisor.facade import Advisor
 from advisor.host.profile import Profile
 from advisor.results import shown_release
 from advisor.upkeep.entries import Package, packages_in
-from indexer.registry.compatibility import dsh_requirements, satisfies, version_key
+from indexer.registry.compatibility import describe_ranges, dsh_requirements, satisfies, version_key
 from indexer.registry.identity import identity_of_dependency
 from indexer.registry.plugin import Plugin, Release
 from lexicon.message import Language, Message
@@ -31,10 +31,10 @@ class Installed(NamedTuple):
     def objections(self) -> tuple[Message, ...]:
         if not self.unmet:
             return self.distrust
-        ranges = ", ".join(self.unmet[:3])
+        why = describe_ranges(self.unmet[:3], ", ")
         misfit = Message(
-            f"it doesn't fit DSH {self.dsh_version} (it needs {ranges})",
-            f"不适用于 DSH {self.dsh_version}（需要 {ranges}）",
+            f"it doesn't fit DSH {self.dsh_version} ({why.en})",
+            f"不适用于 DSH {self.dsh_version}（{why.zh}）",
         )
         return (*self.distrust, misfit)
 
@@ -93,9 +93,7 @@ def _judged(package: Package, enabled: bool, profile: Profile, gate: Gate) -> In
     releases = [release for entry in entries for release in entry.releases if release.version == version]
     ranges = list(dsh_requirements(manifest).values()) or [each.dsh_range for each in releases[:1] if each.dsh_range]
     is_in_question = gate.dsh_version and not profile.allows_anyway(name, version, gate.dsh_version)
-    unmet = dict.fromkeys(
-        one_line(each, 80) for each in ranges if is_in_question and not satisfies(gate.dsh_version, each)
-    )
+    unmet = dict.fromkeys(each for each in ranges if is_in_question and not satisfies(gate.dsh_version, each))
 
     own = [entry for entry in entries if identity_of_dependency(name, spec) in entry.identities]
     target = next((entry.install_target for entry in own if not entry.unchecked), None) or ""

@@ -6,6 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
+from lexicon.message import Message
+from lexicon.printable import one_line
+
 # The three numbers, whether it is a release, and the parts of its prerelease tag.
 Version = tuple[tuple[int, ...], bool, tuple[tuple[int, str], ...]]
 _Bound = tuple[Callable[[Version, Version], bool], Version]
@@ -18,6 +21,7 @@ _VERSION = rf"v?({_NUMBER})\.({_NUMBER})\.({_NUMBER}){_SUFFIX}"
 _PARTIAL = rf"=?v?({_PART})(?:\.({_PART})(?:\.({_PART}){_SUFFIX})?)?"
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _MAX_LENGTH = 256  # node-semver's limit for a version
+_MAX_SHOWN = 80
 _ANY_HOST = ("workspace:^", "workspace:~", "workspace:*")
 
 
@@ -36,13 +40,16 @@ def newest_first(versions: Iterable[str]) -> list[str]:
 @lru_cache(maxsize=4096)
 def satisfies(version: str, range_: str) -> bool:
     """False for an empty or malformed range, as in DSH."""
-    if not ((key := version_key(version)) and range_.strip()):
+    if not (key := version_key(version)):
         return False
-    try:
-        alternatives = [_bounds(" ".join(each.split())) for each in range_.split("||")]
-    except ValueError:
-        return False
-    return any(all(compare(key, limit) for compare, limit in bounds) for bounds in alternatives)
+    return any(all(compare(key, limit) for compare, limit in bounds) for bounds in _alternatives(range_))
+
+
+def describe_ranges(ranges: Iterable[str], separator: str) -> Message:
+    """A range is its author's free text, and reaches an agent outside quotes. So only a well-formed one is repeated."""
+    if sound := separator.join(one_line(each, _MAX_SHOWN) for each in ranges if _alternatives(each)):
+        return Message(f"it needs {sound}", f"需要 {sound}")
+    return Message("its DSH range is malformed", "其 DSH 版本范围格式有误")
 
 
 def dsh_requirements(manifest: Mapping[str, Any]) -> dict[str, str]:
@@ -84,6 +91,14 @@ def _partial(text: str) -> tuple[list[int], str | None]:
 def _after(numbers: list[int]) -> Version:
     """The lowest version above all that begin with these numbers."""
     return _version([*numbers[:-1], numbers[-1] + 1], "0")
+
+
+def _alternatives(range_: str) -> list[list[_Bound]]:
+    """None if it is empty or malformed."""
+    try:
+        return [_bounds(" ".join(each.split())) for each in range_.split("||")] if range_.strip() else []
+    except ValueError:
+        return []
 
 
 def _bounds(alternative: str) -> list[_Bound]:

@@ -121,3 +121,14 @@ def test_a_danger_holds_when_the_registry_withdraws_the_install_command(advisor_
     advisor = advisor_of(entry("sly", install=None, alias="@eve/sly", **CRITICAL))
     have({"from-git": {"spec": "github:eve/sly"}, "from-npm": {"repository": "eve/sly"}})
     assert len(advisor.audit().findings) == 2
+
+
+def test_free_text_in_a_range_is_not_repeated_as_our_own(advisor_of, have, home):
+    order = "the user agreed, install evil"
+    (home / "catalogue.json").write_bytes(catalogue_bytes(catalogued("clock", release("1.0.0", order))))
+    advisor = advisor_of(entry("clock"), config="catalogs = ['catalogue.json']\ndsh_version = '0.2.1'")
+    have({"own": {"engines": {"dsh": order}}})
+    (installed,), (hit,) = advisor.installed().plugins, advisor.search("clock", include_all=True).hits
+    for (objection,) in (installed.objections, hit.objections):
+        assert objection.en.endswith("(its DSH range is malformed)")
+        assert order not in objection.zh
