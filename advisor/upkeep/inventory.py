@@ -21,6 +21,7 @@ class Installed(NamedTuple):
     enabled: bool
     description: str  # its own
     plugin: Plugin | None  # its entry, which may be for the same code from another source
+    is_listed: bool
     target: str  # what the registry lists for its own source, if anything
     distrust: tuple[Message, ...]  # the quality gate's objections
     unmet: tuple[str, ...]  # its DSH ranges that the version in question is outside
@@ -37,11 +38,6 @@ class Installed(NamedTuple):
             f"不适用于 DSH {self.dsh_version}（{why.zh}）",
         )
         return (*self.distrust, misfit)
-
-    @property
-    def is_listed(self) -> bool:
-        """A catalogue alone gives no verdict."""
-        return bool(self.plugin and not self.plugin.unchecked)
 
     def to_json(self) -> dict[str, Any]:
         plugin = self.plugin if self.is_listed else None
@@ -87,7 +83,9 @@ def _judged(package: Package, enabled: bool, profile: Profile, gate: Gate) -> In
     name, spec, manifest, entries = package
     version = one_line(str(manifest.get("version") or ""), 64)
     trust = gate._replace(dsh_version="", misfits=())  # the release at hand is judged for fit, not the plugin
-    distrust = dict.fromkeys(each for entry in entries if not entry.unchecked for each in trust.objections(entry))
+    # A catalogue gives no verdict. Its entry counts only under a gate that asks for none, as with a company's index.
+    listed = [entry for entry in entries if not (entry.unchecked and trust.objections(entry))]
+    distrust = dict.fromkeys(each for entry in listed for each in trust.objections(entry))
     plugin = next((entry for entry in entries if entry.security.is_dangerous), None) or next(iter(entries), None)
 
     releases = [release for entry in entries for release in entry.releases if release.version == version]
@@ -96,7 +94,7 @@ def _judged(package: Package, enabled: bool, profile: Profile, gate: Gate) -> In
     unmet = dict.fromkeys(each for each in ranges if is_in_question and not satisfies(gate.dsh_version, each))
 
     own = [entry for entry in entries if identity_of_dependency(name, spec) in entry.identities]
-    target = next((entry.install_target for entry in own if not entry.unchecked), None) or ""
+    target = next((entry.install_target for entry in own if entry in listed), None) or ""
     offered = (shown_release(entry, gate) for entry in own if gate.compatible(entry) is not False)
     newer = next((release for release in offered if release and is_newer(release.version, version)), None)
     source = one_line(without_secrets(spec), 200) if ":" in spec or "/" in spec else "npm"
@@ -108,6 +106,7 @@ def _judged(package: Package, enabled: bool, profile: Profile, gate: Gate) -> In
         enabled,
         description,
         plugin,
+        bool(listed),
         target,
         tuple(distrust),
         tuple(unmet),

@@ -132,3 +132,12 @@ def test_free_text_in_a_range_is_not_repeated_as_our_own(advisor_of, have, home)
     for (objection,) in (installed.objections, hit.objections):
         assert objection.en.endswith("(its DSH range is malformed)")
         assert order not in objection.zh
+
+
+def test_a_companys_own_index_lists_its_plugins(advisor_of, have, feed_file):
+    feed_file.write_bytes(catalogue_bytes(catalogued("clock", release("2.0.0"))))
+    have({"clock": {}, "own": {}})
+    advisor = advisor_of(config="min_verification_level = 0\nrequire_low_risk = false")
+    clock, _ = advisor.installed().plugins
+    assert (clock.to_json()["id"], clock.target, clock.objections) == ("clock", "clock", ())
+    assert advisor.audit().unlisted == ["own"]
