@@ -8,7 +8,7 @@ from typing import Any
 from ranking.catalogue import make_stage
 from ranking.options import ConfigError, check_options, check_range
 from ranking.pipeline import Pipeline, Step
-from ranking.stage import PHASES, Phase, Ranking, Stage
+from ranking.stage import PHASES, Phase
 from ranking.stages import BUILT_IN
 from ranking.weights import Weights
 
@@ -31,12 +31,6 @@ DEFAULT_ORDER = (
 )
 # These do what a request asks for outright, so a list that leaves them out still has them.
 _IMPLIED = ("popular", "exclusions")
-# These act only on a query that has the field, so most searches never load them.
-_ON_DEMAND: dict[str, tuple[Phase, str]] = {
-    "exclusions": ("filter", "exclusions"),
-    "constraints": ("score", "constraints"),
-    "several": ("decide", "parts"),
-}
 # What `config` printed in 0.1.0, for users to save. Only what they changed in it is their choice.
 _FIRST_PRINTED: dict[str, Table] = {
     "fuzzy": {"min_length": 4, "two_edits_from": 10},
@@ -78,7 +72,7 @@ class Plan:
     def _steps(self) -> Iterator[Step]:
         latest: Phase = "rewrite"
         for name, options, is_listed in self._chosen():
-            stage = _OnDemand(name, options) if name in _ON_DEMAND else make_stage(name, options)
+            stage = make_stage(name, options)
             # A stage that names no phase runs where it is listed: first, or else among those that score or decide.
             unnamed: Phase = latest if is_listed and latest in ("rewrite", "decide") else "score"
             latest = getattr(stage, "phase", unnamed)
@@ -110,19 +104,6 @@ class Plan:
                 'the ranking is set so that no stage in it finds matches. Keep "keywords", or add a stage of your own.',
                 '排序中没有查找匹配项的阶段。请保留 "keywords"，或加入你自己的阶段。',
             )
-
-
-class _OnDemand:
-    def __init__(self, name: str, options: Table) -> None:
-        self._name, self._options = name, options
-        self.phase, self._field = _ON_DEMAND[name]
-
-    @cached_property
-    def _stage(self) -> Stage:
-        return make_stage(self._name, self._options)
-
-    def apply(self, ranking: Ranking) -> Ranking:
-        return self._stage.apply(ranking) if getattr(ranking.query, self._field) else ranking
 
 
 def _listed(tables: Any) -> tuple[Table, ...]:

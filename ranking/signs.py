@@ -56,7 +56,9 @@ class SignReader:
         postings = self._ranking.index.postings
         for pieces, total, _ in self._sentences:
             fields = [named_in(postings(need.name).code_of(document)) for need, _, size, _ in pieces if size > _MINOR]
-            if (signs.share_found == 1 and signs.plausibility >= 0) or (fields and all(map(any, fields))):
+            if (signs.share_found == 1 and (signs.plausibility >= 0 or signs.words_found > 2)) or (
+                fields and all(map(any, fields))
+            ):
                 return True
             is_subject = signs.plausibility >= 0 and signs.cosine >= _SAME_SUBJECT and any(each[0] for each in fields)
             if is_subject and total - signs.words_found <= 1:

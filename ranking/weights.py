@@ -54,11 +54,14 @@ class Weights(NamedTuple):
     # What a plugin is worth.
     few_stars: float = 18.0  # up to here stars say little
     enough_stars: int = 400
+    well_known_stars: int = 50
     enough_words: int = 20
+    stuffed: float = 0.95  # in place of the gain for detail, for one that pads its name or text with search terms
 
     # How a request is read.
     known_stars: int = 10  # from here plain words may be a plugin's name, and it beats one that only took that name
     famous_stars: int = 100  # from here even a term of the lexicon may be a plugin's name
+    overshadowing: float = 5.0  # a well-known plugin with this many times the stars is the one that a name means
     own_name_stars: int = 3  # from here a plugin keeps first place for its exact name
     rare_word: int = 3  # plugins; a word that more of them use is no name, and no pinyin
     typed_condition: float = 0.6  # what the words of a condition count as a need

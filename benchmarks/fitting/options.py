@@ -10,7 +10,7 @@ from ranking.plan import Plan
 WEIGHTS = "weights"
 FITTED = {
     "related": ["weight"],
-    "quality": ["stars", "detail", "contenders"],
+    "quality": ["stars", "detail", "contenders", "seat"],
     WEIGHTS: [
         *("mass_power", "few_stars", "enough_stars", "enough_words", "saturation", "rarity_power"),
         *("vague", "within_phrase", "chinese", "from_keywords", "agreement", "hinted", "broader", "literal"),

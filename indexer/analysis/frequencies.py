@@ -6,6 +6,8 @@ CODE_OF_ONE = 21
 HINTED = 32  # added where a concept is only hinted at; code 0 is a field without the term
 FREQUENCIES = [code and 2 ** ((code - CODE_OF_ONE) / STEPS_PER_DOUBLING) for code in range(HINTED)] * 2
 
+STUFFED = 255  # in place of a description's length, for a plugin that pads its name or its text with search terms
+
 FieldWeights = tuple[float, float, float]
 USUAL_FIELD_WEIGHTS: FieldWeights = (1.0, 0.25, 1.0)
 

@@ -32,7 +32,7 @@ class TermMatrix(NamedTuple):
     starts: NDArray[np.int64]  # of each term's entries, and the end of the last
     documents: NDArray[np.uint32]
     codes: NDArray[np.uint32]  # see frequencies.py
-    lengths: bytes  # of each description, in different words, up to 255
+    lengths: bytes  # of each description, in different words, or STUFFED
     spellings: Spellings
 
 
@@ -47,7 +47,7 @@ def analyse(
         block = extractor.extract(span)
         for sorter, entries in ((terms, block.terms), (spellings, block.spellings)):
             sorter.add(entries._replace(documents=entries.documents + span.start))
-        lengths[span.start : span.stop] = np.minimum(block.lengths, 255)
+        lengths[span.start : span.stop] = block.lengths
         progress(span.stop)
     del extractor
     return TermMatrix(*terms.sorted(), lengths.tobytes(), Spellings(*spellings.sorted()[:3]))

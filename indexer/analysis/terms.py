@@ -8,7 +8,7 @@ import numpy as np
 
 from indexer.analysis.arrays import LOW, Lister, Numbers, changes, distinct, numbering, paired, starts_of
 from indexer.analysis.concepts import ConceptFinder
-from indexer.analysis.frequencies import CODE_OF_ONE, FIELDS, HINTED, STEPS_PER_DOUBLING
+from indexer.analysis.frequencies import CODE_OF_ONE, FIELDS, HINTED, STEPS_PER_DOUBLING, STUFFED
 from indexer.analysis.vocabulary import read_words
 from indexer.analysis.weights import TextWeights
 from lexicon.phrasebook import Phrasebook
@@ -32,7 +32,7 @@ class Block(NamedTuple):
 
     terms: Entries
     spellings: Entries
-    lengths: Numbers  # of each description, in different words
+    lengths: Numbers  # of each description, in different words, or STUFFED
 
 
 class TermExtractor:
@@ -82,17 +82,24 @@ class TermExtractor:
 
         spellings, places = vocabulary.spellings.take(words)
         spelt = distinct(paired(spellings, text_of_word[places] // len(FIELDS)))
-        different = distinct(paired(text_of_word[word_of_piece], pieces)[is_telling]) >> 32
-        name_lengths = text_lengths[:: len(FIELDS)]
-        is_stuffed, is_spam = (
-            name_lengths > self._weights.longest_name,
-            name_lengths > self._weights.longest_honest_name,
-        )
+        different, counts = np.unique(paired(text_of_word[word_of_piece], pieces)[is_telling], return_counts=True)
+        has_long_name = text_lengths[:: len(FIELDS)] > self._weights.longest_name
         return Block(
-            _unstuffed(_entries(paired(np.concatenate([terms, concepts]), marks)), is_stuffed),
+            _unstuffed(_entries(paired(np.concatenate([terms, concepts]), marks)), has_long_name),
             Entries(spelt >> 32, spelt & LOW, np.zeros_like(spelt)),
-            np.bincount(different, minlength=len(documents) * len(FIELDS)).reshape(-1, len(FIELDS))[:, -1] * ~is_spam,
+            self._detail(different >> 32, counts, text_lengths),
         )
+
+    def _detail(self, texts: Numbers, counts: Numbers, lengths: Numbers) -> Numbers:
+        """Each description's different words, or STUFFED. `counts` has how often each of the `texts` has each word."""
+        weights, (documents, fields) = self._weights, np.divmod(texts, len(FIELDS))
+        harps = (counts >= weights.harping_count) & (counts >= weights.harping_share * lengths[texts])
+        different = np.bincount(documents[fields == 2], minlength=len(lengths) // len(FIELDS)).clip(max=STUFFED - 1)
+        different[documents[(fields == 2) & harps]] = STUFFED
+        different[np.bincount(documents, (counts - 1) * (fields == 0), len(different)) > 1] = STUFFED
+        different[lengths[:: len(FIELDS)] > weights.longest_honest_name] = STUFFED
+        detail: Numbers = different
+        return detail
 
     def _worths(self, texts: Numbers, lengths: Numbers, has_words: Numbers) -> Numbers:
         """Of each clause, by how much of its text came before it."""
@@ -123,10 +130,10 @@ def _marks(texts: Numbers, values: Numbers, flags: Numbers | int) -> Numbers:
     return marks
 
 
-def _unstuffed(entries: Entries, is_stuffed: Numbers) -> Entries:
+def _unstuffed(entries: Entries, has_long_name: Numbers) -> Entries:
     """A name that is a list of search terms adds nothing to those that the description has too."""
     codes = entries.codes
-    return entries._replace(codes=np.where(is_stuffed[entries.documents] & (codes >> 16 > 0), codes & ~0xFF, codes))
+    return entries._replace(codes=np.where(has_long_name[entries.documents] & (codes >> 16 > 0), codes & ~0xFF, codes))
 
 
 def _entries(mentions: Numbers) -> Entries:

@@ -17,7 +17,10 @@ class TextWeights(NamedTuple):
     description: Length = Length(usual=14, slack=3, power=0.6)
     longest_name: int = 4  # in words; a longer one is a list of search terms, and counts for much less
     stuffing_power: float = 2.0
-    longest_honest_name: int = 5  # a plugin with a longer one earns nothing for a detailed description
+    # A plugin is STUFFED if its name is longer than this or has two repeats, or if its text harps on one.
+    longest_honest_name: int = 6
+    harping_count: int = 4
+    harping_share: float = 0.3
 
     # What a phrase counts for a concept that it only hints at.
     everyday_word: float = 0.45

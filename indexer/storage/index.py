@@ -42,7 +42,7 @@ class Index:
         self.copies = Copies(folder)
         self.joined_names = JoinedNames(folder)
         self.pinyin = PinyinWords(folder)
-        self.description_lengths: bytes = tables["lengths"]  # in different words, up to 255
+        self.description_lengths: bytes = tables["lengths"]  # in different words, or STUFFED
         self.vectors = PluginVectors(folder)
         self.famous = BitMap.deserialize(tables["famous"])
         self.phrasebook = Phrasebook(memoryview(map_file(folder / schema.PHRASEBOOK_FILE)))

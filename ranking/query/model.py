@@ -11,13 +11,14 @@ class Need(NamedTuple):
     name: str  # the same for synonyms
     key: str  # its words
     terms: tuple[tuple[str, float], ...]  # index terms, each with what a match is worth
+    top: float  # the most that any of them is worth
     weight: float
     places: range  # in its sentence's atoms
     main: bool  # a piece of the likeliest reading, not a part of one
 
     @property
     def ceiling(self) -> float:
-        return self.weight * max([worth for _, worth in self.terms] or [0.0])
+        return self.weight * self.top
 
 
 Sentence = tuple[Need, ...]  # the query itself, or one of its `keywords`

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from indexer.registry.names import unpinned
 from indexer.storage.index import Index
@@ -11,6 +12,11 @@ from ranking.weights import Weights
 
 _NAME_IN_SENTENCE = r"(?a)(?<![\w@/.-])(?:dsh-|@[\w.-]+/|github:|https://)[\w@/.:#&-]*\w"
 _CHARACTERS_AROUND_NAME = 20
+# What people put around a name: "how do I install the … plugin", 装一下…, …这个插件怎么用.
+_BEFORE = frozenset("how do i to can you please install add get find show me what is the".split())
+_AFTER = frozenset(["plugin", "please"])
+_AROUND = frozenset("请帮我给想要找搜安装下载一个这那款插件怎么如何用样是什啥在哪里有没好吗呢啊的 ,?!")
+_LATIN = re.compile(r"[A-Za-z0-9][ -+\--~]*")
 _MOST_WORDS = 6  # in a name
 _FEWEST_WORDS = 5  # in a description that is more than a stub
 
@@ -34,7 +40,10 @@ def namesakes(text: str, index: Index) -> list[int]:
 
 def respelt(text: str, index: Index, weights: Weights) -> list[int]:
     """Of the namesakes, the one that is meant. A term of the lexicon is a need, unless that plugin is famous."""
-    text = text.strip(" ,?").removesuffix("插件").removeprefix("安装").removeprefix("install ").removeprefix("the ")
+    if not text.isascii() and (runs := _LATIN.findall(text)) and len(runs) == 1 and set(text) - set(runs[0]) <= _AROUND:
+        text = runs[0]
+    words = text.strip(" ,?").split(" ")
+    text = " ".join(dropwhile(_BEFORE.__contains__, words[: -1 if words[-1] in _AFTER else None]))
     if text.count(" ") >= _MOST_WORDS or not text.isascii() or not (documents := namesakes(text, index)):
         return []
     best, typed = max(documents, key=index.stars.__getitem__), _own_words(text)
@@ -75,10 +84,13 @@ def in_order(documents: Sequence[int], text: str, index: Index, weights: Weights
     text, stars = text.lower(), index.stars
     plugins = {document: index.plugin(document) for document in documents}
 
+    most = max((stars[each] for each, plugin in plugins.items() if plugin.bare_name.lower() == text), default=0)
+
     def standing(document: int) -> tuple[bool, int, int]:
         original, plugin = index.copies.original_of(document), plugins[document]
         is_called, has_name = plugin.name.lower() == text, plugin.bare_name.lower() == text
         is_established = stars[document] >= (weights.own_name_stars if is_called else weights.known_stars)
+        is_established &= most < weights.well_known_stars or stars[document] * weights.overshadowing > most
         claim = 2 * (has_name and is_established) + is_called
         return original == document or original not in plugins, claim, stars[document]
 

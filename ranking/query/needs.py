@@ -17,7 +17,7 @@ class NeedReader:
 
     def __init__(self, index: Index, weights: Weights) -> None:
         self._index, self._weights = index, weights
-        self._terms = lru_cache(maxsize=20_000)(self._find_terms)
+        self._alternatives = lru_cache(maxsize=20_000)(self._find_alternatives)
 
     @classmethod
     def of(cls, index: Index, weights: Weights) -> "NeedReader":
@@ -38,13 +38,13 @@ class NeedReader:
                 weight = weights.within_word if len(piece.key) <= 3 else weights.within_phrase
             if _says_something(span) and _says_something(piece):
                 weight *= (weights.vague if span.meaning.vague else 1) * (weights.chinese if is_cjk(span.key) else 1)
-                terms = self._terms(span.key)
-                name = terms[0][0] if terms else span.key
-                needs.append(Need(name, span.key, terms, weight, range(span.start, span.end), span is piece))
+                needs.append(Need(*self._alternatives(span.key), weight, range(span.start, span.end), span is piece))
         for left, right in pairwise(best):
             if len(pair := left.key + right.key) == 2 and _says_something(left) and _says_something(right):
-                terms = ((pair, self.worth(pair)),)
-                needs.append(Need(pair, pair, terms, weights.stray_pair, range(left.start, right.end), False))
+                worth = self.worth(pair)
+                needs.append(
+                    Need(pair, pair, ((pair, worth),), worth, weights.stray_pair, range(left.start, right.end), False)
+                )
         return tuple(needs)
 
     def fuse(self, sentences: tuple[Sentence, ...]) -> tuple[Need, ...]:
@@ -68,6 +68,11 @@ class NeedReader:
     def worth(self, term: str) -> float:
         worth: float = self._index.rarity(term) ** self._weights.rarity_power
         return worth
+
+    def _find_alternatives(self, key: str) -> tuple[str, str, tuple[tuple[str, float], ...], float]:
+        """The first fields of a `Need`."""
+        terms = self._find_terms(key)
+        return terms[0][0] if terms else key, key, terms, max([worth for _, worth in terms], default=0.0)
 
     def _find_terms(self, key: str) -> tuple[tuple[str, float], ...]:
         meaning, weights, worth_of = self._index.phrasebook.meaning(key), self._weights, self.worth
@@ -99,4 +104,6 @@ def _merge(first: Need, second: Need, agreement: float) -> Need:
     for term, worth in weak.terms:
         terms[term] = max(terms.get(term, 0.0), worth * weak.weight / strong.weight)
     weight = strong.weight + agreement * weak.weight
-    return strong._replace(terms=tuple(terms.items()), weight=weight, main=strong.main or weak.main)
+    return strong._replace(
+        terms=tuple(terms.items()), top=max(terms.values(), default=0.0), weight=weight, main=strong.main or weak.main
+    )

@@ -9,6 +9,8 @@ from indexer.storage.index import Index
 from lexicon.phrasebook import LONGEST_KEY, Meaning
 from lexicon.text import is_cjk, is_versioned, key_piece, stem, words_and_breaks
 
+_RESULTS = frozenset("出入进上下开回起过掉动住通见完成清")  # what follows a verb to say that it worked
+
 
 class Span(NamedTuple):
     start: int  # in atoms: English words, CJK characters and breaks
@@ -53,7 +55,7 @@ def _atoms(text: str, index: Index) -> list[str]:
     atoms: list[str] = []
     for word in words_and_breaks(text):
         if is_cjk(word):
-            atoms += word
+            atoms += _affirmed(word, index) if "不" in word else word
         elif (parts := unknown_parts(word, index.phrasebook)) and (
             is_versioned(word) or not index.has_term(stem(word))
         ):
@@ -61,6 +63,21 @@ def _atoms(text: str, index: Index) -> list[str]:
         else:
             atoms.append(key_piece(word))
     return list(filter(None, atoms))
+
+
+def _affirmed(run: str, index: Index) -> str:
+    """导不出来 asks for 导出来. The lexicon knows some such complaints as they are."""
+    return "".join(
+        character
+        for at, character in enumerate(run)
+        if not (
+            character == "不"
+            and at
+            and run[at + 1 : at + 2] in _RESULTS
+            and run[at - 1 : at + 2] not in index.phrasebook
+            and run[at - 1] + run[at + 1] in index.phrasebook
+        )
+    )
 
 
 def _cost(meaning: Meaning, length: int) -> float:

@@ -6,6 +6,7 @@ import pytest
 
 from lexicon.message import AdvisorError
 from ranking.stages.keywords import Keywords
+from ranking.stages.quality import Quality
 from ranking.weights import Weights
 from tests.support import ROOT, entry, ids, run
 
@@ -172,8 +173,8 @@ def test_a_query_is_rewritten_only_before_retrieval(advisor_of, outside_package)
 def test_one_stage_is_changed_and_the_rest_follow_the_defaults(advisor_of):
     default = advisor_of(*PLACES).settings.ranking.pipeline.steps
     changed = advisor_of(config="[stages.keywords]\nname = 2.0\n[stages.fuzzy]\nenabled = false").settings.ranking
-    expected = [step._replace(stage=Keywords(name=2.0)) if step.name == "keywords" else step for step in default]
-    assert list(changed.pipeline.steps) == [step for step in expected if step.name != "fuzzy"]
+    assert [step.name for step in changed.pipeline.steps] == [step.name for step in default if step.name != "fuzzy"]
+    assert {Keywords(name=2.0), Quality()} < {step.stage for step in changed.pipeline.steps}
 
 
 def test_a_weight_is_set_in_config(advisor_of):

@@ -57,6 +57,13 @@ def test_a_popular_match_is_scored_however_many_others_match_better(advisor_of):
     assert "used" not in ids(advisor_of(config="[stages.keywords]\nfamous = 0").search("terminal panel", 3))
 
 
+def test_a_well_known_plugin_that_does_the_job_gets_the_third_place(advisor_of):
+    crowd = [entry(f"terminal-panel-{name}", f"A terminal panel for the web UI, in {name}.") for name in "abcdef"]
+    used = entry("used", "Tabs and splits, in a terminal panel for the web UI.", stars=50)
+    assert ids(advisor_of(*crowd, used).search("terminal panel")).index("used") == 2
+    assert "used" not in ids(advisor_of(config="[stages.quality]\nseat = 1").search("terminal panel", 3))
+
+
 def test_feedback_raises_what_resembles_the_leaders(advisor_of):
     themes = [THEME, entry("dusk", "Dark mode theme, purple colours."), entry("coal", "A black skin for dark mode.")]
     gains = added(advisor_of(*themes, BUBBLE, config="[stages.feedback]"), "dark mode", "feedback")
@@ -68,6 +75,8 @@ def test_feedback_raises_what_resembles_the_leaders(advisor_of):
     [
         ("reader", "Reads the text in a screenshot with OCR. OCR OCR OCR screenshot screenshot text text."),
         ("reader-best-free-ocr-screenshot-text-image-recognition-tool", "Reads the text in a screenshot with OCR."),
+        ("reader-ocr-ocr-screenshot-screenshot", "Reads the text in a screenshot with OCR."),
+        ("reader", "截图识别，截图识别工具，截图识别助手，截图识别神器，screenshot OCR"),
         ("reader-ocr-ocr-ocr-screenshot-screenshot-ocr", "Reads the text in a screenshot with OCR."),
     ],
 )

@@ -119,3 +119,20 @@ def test_equal_plugins_are_ordered_by_stars(advisor_of):
 
 def test_a_known_word_is_not_corrected_to_itself(advisor):
     assert advisor.search("screen shot").query.corrections == ()
+
+
+@pytest.mark.parametrize(
+    "query", ["装一下 paperout", "dsh paper out 怎么装", "paperout 这个插件", "how do i install the paperout plugin"]
+)
+def test_a_respelt_name_is_found_among_the_words_around_it(advisor, query):
+    assert [advisor.search(query).hits[0].plugin.id, len(advisor.search(query).query.named)] == ["dsh-paper-out", 1]
+
+
+def test_what_cannot_be_done_is_what_is_wanted(advisor):
+    assert advisor.search("pdf 导不出").hits == advisor.search("pdf 导出").hits != []
+
+
+def test_a_name_means_the_plugin_that_overshadows_its_namesake(advisor_of):
+    famous = entry("@ann/dsh-kiln", "Fires pots.", id="famous", stars=150, install="dsh plugin add @ann/dsh-kiln")
+    for stars, first in (6, "famous"), (60, "dsh-kiln"):
+        assert ids(advisor_of(famous, entry("dsh-kiln", "Bakes bricks.", stars=stars)).search("dsh-kiln"))[0] == first

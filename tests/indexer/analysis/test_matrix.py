@@ -79,7 +79,7 @@ def test_a_hint_is_marked_until_the_concept_is_named_and_dropped_when_faint():
 
 def test_a_description_is_as_long_as_its_different_words_without_filler():
     many = " ".join(f"w{number}" for number in range(300))
-    assert list(matrix_of(("a-b", "c", "kiln, the kilns plugin 开发"), ("", "", many)).lengths) == [2, 255]
+    assert list(matrix_of(("a-b", "c", "kiln, the kilns plugin 开发"), ("", "", many)).lengths) == [2, 254]
 
 
 def test_spellings_are_the_words_as_written():
