@@ -7,7 +7,7 @@ from typing import Any
 from indexer.cache.source import public_name
 from lexicon.message import Message
 from lexicon.printable import without_secrets
-from ranking.catalogue import default_options
+from ranking.loading import default_options
 from ranking.plan import DEFAULT_ORDER, Plan
 from ranking.weights import Weights
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from ranking.catalogue import make_stage
+from ranking.loading import make_stage
 from ranking.options import ConfigError, check_options, check_range
 from ranking.pipeline import Pipeline, Step
 from ranking.stage import PHASES, Phase

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from ranking.catalogue import default_options
+from ranking.loading import default_options
 from ranking.options import ConfigError
 from ranking.plan import Plan
 
