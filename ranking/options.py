@@ -6,6 +6,8 @@ from typing import Any, Literal, get_args, get_origin
 
 from lexicon.message import AdvisorError, Message
 
+Table = Mapping[str, Any]
+
 _DESCRIPTIONS = {
     bool: Message("true or false", " true 或 false"),
     int: Message("a whole number", "整数"),

@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from ranking import first_printed
 from ranking.loading import make_stage
-from ranking.options import ConfigError, check_options, check_range
+from ranking.options import ConfigError, Table, check_options, check_range
 from ranking.pipeline import Pipeline, Step
 from ranking.stage import PHASES, Phase
 from ranking.stages import BUILT_IN
 from ranking.weights import Weights
-
-Table = Mapping[str, Any]
 
 DEFAULT_ORDER = (
     "pinyin",
@@ -31,17 +30,6 @@ DEFAULT_ORDER = (
 )
 # These do what a request asks for outright, so a list that leaves them out still has them.
 _IMPLIED = ("popular", "exclusions")
-# What `config` printed in 0.1.0, for users to save. Only what they changed in it is their choice.
-_FIRST_PRINTED: dict[str, Table] = {
-    "fuzzy": {"min_length": 4, "two_edits_from": 10},
-    "keywords": {"scoring": "bm25", "name": 1.0, "topics": 0.25, "description": 1.0, "cutoff": 0.3, "depth": 80},
-    "related": {"weight": 0.6, "depth": 40},
-    "quality": {"stars": 0.12, "detail": 0.3},
-    "feedback": {"weight": 0.5, "leaders": 5, "depth": 25},
-    "coverage": {"threshold": 1.65},
-    "exact_name": {},
-    "stars": {},
-}
 
 
 @dataclass(frozen=True)
@@ -56,9 +44,9 @@ class Plan:
     def from_config(cls, config: Table) -> "Plan":
         """From the keys `ranking`, `stages` and `weights`."""
         listed, changes = _listed(config["ranking"]) if "ranking" in config else (), _changes(config.get("stages", {}))
-        if [table["stage"] for table in listed] == list(_FIRST_PRINTED):
-            tuned = {table["stage"]: tuning for table in listed if (tuning := _tuning(table))}
-            listed, changes = (), {name: {**tuned.get(name, {}), **changes.get(name, {})} for name in tuned | changes}
+        if first_printed.is_first_printed(listed):
+            tuned, listed = first_printed.tunings(listed), first_printed.in_order(listed, DEFAULT_ORDER)
+            changes = {name: {**tuned.get(name, {}), **changes.get(name, {})} for name in tuned | changes}
         changes = {name: table for name, table in changes.items() if table or listed or name not in DEFAULT_ORDER}
         plan = cls(listed, changes, _weights(config.get("weights", {})))
         if plan.listed or plan.changes:
@@ -131,11 +119,6 @@ def _changes(tables: Any) -> dict[str, Table]:
     for table in tables.values():
         check_options({"enabled": table.get("enabled", True)}, {"enabled": bool})
     return tables
-
-
-def _tuning(table: Table) -> Table:
-    printed = {"stage": table["stage"], **_FIRST_PRINTED[table["stage"]]}
-    return {option: value for option, value in table.items() if printed.get(option) != value}
 
 
 def _weights(table: Any) -> Weights:

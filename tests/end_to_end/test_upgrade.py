@@ -6,7 +6,7 @@ import pytest
 
 from advisor import Advisor, background
 from indexer.registry.document import FeedError
-from ranking.plan import Plan
+from ranking.plan import DEFAULT_ORDER, Plan
 from tests.support import ROOT, ids, run
 
 RELEASED = ROOT / "tests" / "home-0.1.0"
@@ -61,3 +61,15 @@ def test_attached_rows_are_known_as_ours(tmp_path):
     patch.write_text(rows, "utf-8")
     assert run("detach").returncode == 0
     assert patch.read_text("utf-8") == OWN_ROWS
+
+
+@pytest.mark.parametrize(("before", "now_before"), [("keywords", "keywords"), ("feedback", "coverage")])
+def test_a_config_with_a_stage_of_ones_own_follows_todays_ranking_around_it(home, before, now_before):
+    own = 'stage = "mine:First"\ntopic = "x"\n[[ranking]]\nstage = "mine:Second"\n[[ranking]]\n'
+    saved = (RELEASED / "tuned-config.toml").read_text("utf-8")
+    (home / "config.toml").write_text(saved.replace(f'stage = "{before}"', f'{own}stage = "{before}"'), "utf-8")
+    expected = [{"stage": name} for name in DEFAULT_ORDER]
+    place = DEFAULT_ORDER.index(now_before)
+    expected[place:place] = [{"stage": "mine:First", "topic": "x"}, {"stage": "mine:Second"}]
+    with Advisor.open() as advisor:
+        assert advisor.settings.ranking == Plan(tuple(expected), {"keywords": {"name": 2.5}})
