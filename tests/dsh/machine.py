@@ -1,8 +1,10 @@
 """A user's machine as the bundle meets it: the programs on PATH, and a Python package mirror on loopback."""
 
 import hashlib
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -94,3 +96,13 @@ def bare_machine(home, monkeypatch):
             yield machine
         finally:
             machine.flowing.set()
+
+
+def push_this_repository(github):
+    """The files as they are now, committed or not. Returns the git URL."""
+    folder = github.folder / "demo" / "advisor.git"
+    folder.mkdir(parents=True)
+    for name in [*json.loads((ROOT / "package.json").read_bytes())["files"], "package.json", "README.md", "LICENSE"]:
+        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
+    github.push("demo/advisor", {".gitignore": "__pycache__/"})
+    return f"git+{folder.as_uri()}"

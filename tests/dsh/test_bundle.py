@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from advisor.host.profile import Profile
-from tests.dsh.machine import bare_machine
+from tests.dsh.machine import bare_machine, push_this_repository
 from tests.dsh.model import TOOL_NAME
 from tests.dsh.steps import wait_until
 from tests.dsh.tools import PATIENCE_SECONDS
@@ -31,13 +31,7 @@ def machine(dsh, tmp_path, monkeypatch):
 
 @pytest.fixture
 def repository(dsh, machine):
-    """The files as they are now, committed or not. Returns the git URL."""
-    folder = dsh.github.folder / "demo" / "advisor.git"
-    folder.mkdir(parents=True)
-    for name in [*json.loads((ROOT / "package.json").read_bytes())["files"], "package.json", "README.md", "LICENSE"]:
-        (shutil.copytree if (ROOT / name).is_dir() else shutil.copy)(ROOT / name, folder / name)
-    dsh.github.push("demo/advisor", {".gitignore": "__pycache__/"})
-    return f"git+{folder.as_uri()}"
+    return push_this_repository(dsh.github)
 
 
 def search(dsh, page, query="screenshot"):
