@@ -31,7 +31,8 @@ class Step(NamedTuple):
                 f'The stage {self.name!r} changes the query too late. List it first, or give it phase = "rewrite".',
                 f'排序阶段 {self.name!r} 修改查询的时机太晚。请把它列在最前面，或为它设置 phase = "rewrite"。',
             )
-        if self.phase == "retrieve" and after.evidence is before.evidence:
+        # A retriever that names no phase, and is listed first, runs among those that rewrite.
+        if self.phase in ("rewrite", "retrieve") and after.evidence is before.evidence:
             found = {document for document, _ in after.scores.items() - before.scores.items()}
             return after.changed(vouched=after.vouched | found)
         return after

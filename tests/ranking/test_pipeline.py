@@ -101,6 +101,7 @@ def outside_package(tmp_path, monkeypatch):
         "class Broken:\n    def apply(self, ranking): return 1 / 0\n"
         "class Last:\n    phase = 'retrieve'\n"
         "    def apply(self, ranking): return ranking.with_added({len(ranking.index) - 1: 0.5})\n"
+        "class Second:\n    def apply(self, ranking): return ranking.with_added({1: 0.5})\n"
         "class Unstarred:\n    phase = 'filter'\n    def apply(self, r):\n"
         "        return r.with_scores({d: s for d, s in r.scores.items() if not r.index.stars[d]})\n"
         "class Counter:\n    phase = 'retrieve'\n    seen = []\n"
@@ -148,8 +149,11 @@ def test_a_correction_does_not_run_a_retriever_twice(advisor_of, outside_package
 
 
 @pytest.mark.parametrize("description", ["Nothing alike.", "Fold code."])
-def test_coverage_keeps_what_another_retriever_found(advisor_of, outside_package, description):
-    advisor = advisor_of(entry("a", "Fold text."), entry("b", description), config='[stages."unruly:Last"]')
+@pytest.mark.parametrize(
+    "config", ['[stages."unruly:Last"]', stages('stage = "unruly:Second"', 'stage = "keywords"', 'stage = "coverage"')]
+)
+def test_coverage_keeps_what_another_retriever_found(advisor_of, outside_package, description, config):
+    advisor = advisor_of(entry("a", "Fold text."), entry("b", description), config=config)
     assert ids(advisor.search("fold my socks and iron the shirts")) == ["b"]
 
 
