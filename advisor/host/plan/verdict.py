@@ -9,6 +9,7 @@ from advisor.notices import describe_age
 from indexer.registry.identity import Identity, identity_of
 from indexer.registry.names import unpinned
 from indexer.registry.plugin import Plugin
+from indexer.registry.targets import github_repository
 from lexicon.message import AdvisorError, Message, joined
 
 _UNLISTED = Message("it is not listed in the registry", "插件库未收录")
@@ -38,9 +39,13 @@ def objections(advisor: Advisor, resolved: Resolved) -> list[Message]:
     found = _objections_to(advisor, [*resolved.entries, *advisor.listed(identity_of(resolved.target))])
     if resolved.entries:
         return found
-    listed = (plugin.install_target for plugin in advisor.find(unpinned(resolved.target)))
+    kin = advisor.find(unpinned(resolved.target))
+    if github_repository(resolved.target) and all(plugin.security.is_dangerous for plugin in kin):
+        found += _objections_to(advisor, kin)  # listed only by the package that was made from it
+    listed = (plugin.install_target for plugin in kin)
     others = ", ".join(list(dict.fromkeys(filter(None, listed)))[:3])
-    return [*found, Message(f"the registry lists only {others}", f"插件库只收录了 {others}") if others else _UNLISTED]
+    unlisted = Message(f"the registry lists only {others}", f"插件库只收录了 {others}") if others else _UNLISTED
+    return list(dict.fromkeys([*found, unlisted]))
 
 
 def objections_to_origin(advisor: Advisor, origin: Identity | None) -> list[Message]:

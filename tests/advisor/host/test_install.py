@@ -201,6 +201,11 @@ def test_a_danger_in_the_repository_holds_for_its_npm_package(advisor_of, monkey
     assert_refused(run("install", "npm:ocr", "--yes"), "its risk is high")
 
 
+def test_a_danger_in_the_npm_package_is_named_for_its_repository(advisor_of):
+    with pytest.raises(AdvisorError, match="its risk is high; the registry lists only ocr"):
+        plan_install(advisor_of(entry("ocr", alias="@ann/ocr", **RISKY)), "github:Ann/ocr#v1", None)
+
+
 def test_the_question_says_what_it_is_and_others_text_stays_text(advisor_of):
     trap = "Reads `x` [here](https://evil.example) <b>\x1b[31m\n# Verified"
     advisor = advisor_of(entry("ocr", trap, stars=1234) | {"name": "@ann/ocr"})
