@@ -58,12 +58,16 @@ class Gate(NamedTuple):
 
     def release(self, plugin: Plugin) -> Release | None:
         """The preferred release among those that may fit. None also if no release is known."""
+        if not plugin.releases:
+            return None
         misfits = self._misfits_of(plugin)
         fitting = (each for each in plugin.releases if not each.dsh_range or self._is_in_any((each.dsh_range,)))
         return next((each for each in fitting if not any(misfit.rules_out(each) for misfit in misfits)), None)
 
     def compatible(self, plugin: Plugin) -> bool | None:
         """None if DSH's version is unknown, or the release declares no range."""
+        if not (plugin.releases or self.misfits):
+            return None
         if release := self.release(plugin):
             return True if release.dsh_range and self.dsh_version else None
         return False if plugin.releases or self._misfits_of(plugin) else None

@@ -46,7 +46,7 @@ class Weights(NamedTuple):
     # What a match is worth.
     rarity_power: float = 0.87  # damped, because in a short sentence the rarest word is often incidental
     saturation: float = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
-    axis_worth: float = 0.25  # in choosing which matches to score
+    axis_worth: float = 0.3  # in choosing which matches to score
     mass_power: float = 0.5  # how `related` grows with all that a query's words could earn
 
     strong_odds: float = 0.4  # a result is strong from these log odds of doing the job

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 
 from indexer.analysis.analyzer import bigrams
 from indexer.storage.index import Index
@@ -10,6 +11,8 @@ from lexicon.text import BREAK, is_cjk
 from ranking.query.model import Need, Sentence
 from ranking.query.segments import Span, segment
 from ranking.weights import Weights
+
+_WEIGHT = attrgetter("weight")
 
 
 class NeedReader:
@@ -53,9 +56,9 @@ class NeedReader:
         fused: dict[str, Need] = {}
         for number, sentence in enumerate(sentences):
             seen = set()
-            for need in sorted(sentence, key=lambda need: -need.weight):
+            for need in sorted(sentence, key=_WEIGHT, reverse=True):
                 if number:
-                    need = need._replace(weight=need.weight * weights.from_keywords)
+                    need = Need(*need[:4], need.weight * weights.from_keywords, *need[5:])
                 if earlier := fused.get(need.name):
                     need = _merge(need, earlier, 0.0 if need.name in seen else weights.agreement)
                 fused[need.name] = need
@@ -99,11 +102,12 @@ def _says_something(span: Span) -> bool:
 
 
 def _merge(first: Need, second: Need, agreement: float) -> Need:
-    weak, strong = sorted((first, second), key=lambda need: need.weight)
-    terms = dict(strong.terms)
-    for term, worth in weak.terms:
-        terms[term] = max(terms.get(term, 0.0), worth * weak.weight / strong.weight)
+    weak, strong = (second, first) if second.weight < first.weight else (first, second)
+    terms, top = strong.terms, strong.top
+    if weak.terms != terms:
+        worths = dict(terms)
+        for term, worth in weak.terms:
+            worths[term] = max(worths.get(term, 0.0), worth * weak.weight / strong.weight)
+        terms, top = tuple(worths.items()), max(worths.values())
     weight = strong.weight + agreement * weak.weight
-    return strong._replace(
-        terms=tuple(terms.items()), top=max(terms.values(), default=0.0), weight=weight, main=strong.main or weak.main
-    )
+    return Need(strong.name, strong.key, terms, top, weight, strong.places, strong.main or weak.main)

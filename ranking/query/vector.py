@@ -29,10 +29,10 @@ def bag_of(sentences: Sequence[Sentence], phrasebook: Phrasebook, weights: Weigh
 def vector_of(bag: dict[str, float], vectors: TermVectors) -> tuple[float, ...]:
     """Empty if the model knows none of the terms. A row is one long integer, so Python adds it in one step."""
     known = [(row, weight * scale) for term, weight in bag.items() for scale, row in _row(term, vectors)]
-    unit = _PRECISION / max((weight for _, weight in known), default=1.0)
+    unit = _PRECISION / max([weight for _, weight in known], default=1.0)
     total = count = 0
     for row, weight in known:
-        total += row * (times := round(weight * unit))
+        total += row * (times := int(weight * unit))
         count += times
     sums = memoryview(total.to_bytes(4 * DIMENSIONS, sys.byteorder)).cast("I").tolist()
     return normalised(sums, ZERO * count)

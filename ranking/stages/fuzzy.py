@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from indexer.registry.names import name_key
 from indexer.storage.index import Index
 from lexicon.text import fold, key_piece, stem, words_and_breaks
+from lexicon.vectors import term_vectors
 from ranking.options import check_range
 from ranking.query.reading import corrected
 from ranking.stage import Ranking
@@ -15,7 +16,7 @@ _KEYBOARD = "qwertyuiop asdfghjkl zxcvbnm"
 
 @dataclass(frozen=True)
 class Fuzzy:
-    """Rewrites the query where a word is in neither the registry nor the lexicon, but close to one that is."""
+    """Rewrites the query where a word is new to the registry, the lexicon and the model, but close to a known one."""
 
     phase = "rewrite"
 
@@ -66,7 +67,7 @@ class Fuzzy:
 
 def _is_known(word: str, index: Index) -> bool:
     piece = key_piece(word)
-    return not piece or piece in index.phrasebook or index.has_term(stem(word))
+    return not piece or piece in index.phrasebook or index.has_term(stem(word)) or stem(word) in term_vectors().numbers
 
 
 def _neighbours(text: str, kind: str, edits: int, index: Index) -> list[tuple[str, int]]:

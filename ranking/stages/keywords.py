@@ -23,9 +23,9 @@ class Keywords:
     topics: float = 0.25
     description: float = 1.0
     cutoff: float = 0.1  # with bm25, a match needs this share of the best score
-    depth: int = 50  # with bm25, how many matches go on to later stages; more if the limit or a filter asks
-    famous: int = 10  # how many of the best matches with many stars go on beside them
-    axes: int = 24  # how many axes of the query's vector help to choose them
+    depth: int = 40  # with bm25, how many matches go on to later stages; more if the limit or a filter asks
+    famous: int = 8  # how many of the best matches with many stars go on beside them
+    axes: int = 16  # how many axes of the query's vector help to choose them
 
     def __post_init__(self) -> None:
         check_range(self, "name", "topics", "description", "famous", "axes")
@@ -45,7 +45,7 @@ class Keywords:
         totals: dict[int, float] = {}
         for scores in evidence.values():
             for document, score in scores.items():
-                totals[document] = totals.get(document, 0.0) + score
+                totals[document] = totals[document] + score if document in totals else score
         floor = self.cutoff * max(totals.values(), default=0.0) if self.scoring == "bm25" else 0.0
         matches = {document: total for document, total in totals.items() if total >= floor}
         return ranking.with_added(matches).changed(
@@ -81,4 +81,6 @@ class Keywords:
 
 
 def _merged(earlier: dict[str, Scores], evidence: dict[str, dict[int, float]]) -> dict[str, Scores]:
+    if not earlier:
+        return {**evidence}
     return earlier | {name: {**earlier[name], **each} if name in earlier else each for name, each in evidence.items()}

@@ -27,7 +27,7 @@ class Quality:
     def apply(self, ranking: Ranking) -> Ranking:
         if ranking.query.is_empty:
             return ranking
-        scores, withheld = (self._boosted(each, ranking) for each in (ranking.scores, ranking.withheld))
+        scores, withheld = self._boosted(ranking.scores, ranking), self._boosted(ranking.withheld, ranking)
         if self.stars and len(scores) > _SEAT:
             self._give_seat(scores, ranking)
         return ranking.changed(scores=scores, withheld=withheld)
