@@ -24,7 +24,8 @@ _UNCHANGED = Message("The profile is as it was.", "profile 保持原样。")
 _RESTART = Message("Restart DSH for that to take effect.", "重启 DSH 后生效。")
 _LIVE = Message("A running DSH follows in a few seconds, with no restart.", "运行中的 DSH 几秒后即生效，无需重启。")
 _NEXT_START = Message("It takes effect when DSH next starts.", "下次启动 DSH 时生效。")
-_SWITCHED_OFF = Message(
+_STAYS_OFF = Message("It stays switched off.", "它仍保持停用。")
+_ROWS_OFF = Message(
     "Its rows are switched off, so it won't run until you switch them on in cordis.patch.yml.",
     "它的条目处于停用状态，在 cordis.patch.yml 中启用后才会运行。",
 )
@@ -95,8 +96,8 @@ def _draft_install(scratch: Scratch, change: Change, pinned: Pinned, draft: Draf
     composition.check_install(pinned.label)
     composition.check_nothing_depends()
     remarks = rehearse(scratch, composition, pinned.label)
-    if composition.own_rows and all(row.is_off for row in composition.own_rows):
-        remarks.append(_SWITCHED_OFF)
+    if composition.stays_off:
+        remarks.append(_ROWS_OFF if change.enable else _STAYS_OFF)
     if diagnosis.blocked_scripts(outcome.output):  # before version 11, pnpm only warns
         folder = change.profile.folder
         remarks.append(

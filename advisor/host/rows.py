@@ -1,12 +1,13 @@
 """The rows that make up a profile: the user's own, and all of them as dsh composes them."""
 
 import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from ruamel.yaml.error import YAMLError
-from ruamel.yaml.nodes import Node
+from ruamel.yaml.nodes import MappingNode, Node
 
 from advisor.host.patch_text import inserted_rows
 from advisor.host.profile import PATCH_NAME, Profile, dsh_home
@@ -43,13 +44,23 @@ def composed_rows(dump: str) -> list[Row]:
 
 def own_rows_naming(package: str, profile: Profile) -> list[tuple[Path, int, str]]:
     """The file, line and id of each row by which the user loads this package."""
-    found = []
+    return [
+        (file, row.start_mark.line + 1, text_at(row, "id"))
+        for file, row in _in_users_files(profile, inserted_rows)
+        if package_of(text_at(row, "name")) == package and text_at(row, "disabled") != "true"
+    ]
+
+
+def own_settings(profile: Profile) -> dict[str, Node]:
+    """The `config` that the user gives a row, by its id. A later one replaces an earlier one whole."""
+    patches = (patch for _, patch in _in_users_files(profile, lambda text: items(compose(text))))
+    return {text_at(each, "id"): config for each in patches if isinstance(config := child(each, "config"), MappingNode)}
+
+
+def _in_users_files(profile: Profile, find: Callable[[str], list[Node]]) -> Iterator[tuple[Path, Node]]:
     for file in (profile.patch_file, dsh_home() / PATCH_NAME):
-        with suppress(AdvisorError, OSError, UnicodeError):  # dsh itself says what is wrong with such a file
-            for row in inserted_rows(file.read_text("utf-8-sig")):
-                if package_of(text_at(row, "name")) == package and text_at(row, "disabled") != "true":
-                    found.append((file, row.start_mark.line + 1, text_at(row, "id")))
-    return found
+        with suppress(AdvisorError, OSError, UnicodeError, YAMLError):  # dsh itself says what is wrong with it
+            yield from ((file, node) for node in find(file.read_text("utf-8-sig")))
 
 
 def _rows(nodes: list[Node], origin: str, group: Row | None = None) -> list[Row]:

@@ -134,20 +134,29 @@ def test_a_plugin_that_builds_on_a_neighbour_installs_and_keeps_it_there(dsh, of
     assert set(dsh.boot()) == {"store", "shelf"}
 
 
-def test_a_plugin_that_lacks_its_key_says_so_and_can_be_installed_and_upgraded(dsh, offer):
-    needs_key = "if (!process.env.WEATHER_API_KEY) throw new Error('WEATHER_API_KEY is not set')"
-    schema = "import z from '@deepseek-ai/schemastery'; export const Config = z.object({ city: z.string().required() })"
-    offer("weather", bundle("weather", apply=needs_key), "city", bundle("city", top=schema))
-    assert "$.city missing required value" in assert_refused("city", "without its own key or settings")
-    refusal = assert_refused("weather", "WEATHER_API_KEY is not set")
+def test_a_plugin_that_lacks_its_key_says_so_and_installs_once_dsh_has_it(dsh, offer, tmp_path):
+    trips = f"writeFileSync('{tmp_path}/' + process.env.WEATHER_API_KEY.trim(), '')"
+    offer("weather", bundle("weather", apply=trips))
+    refusal = assert_refused("weather", 'It asked for: "WEATHER_API_KEY"')
     assert "install npm:weather --profile headless --configured`" in refusal
     assert "Tell its author" not in refusal
 
-    (dsh.home / ".env").write_text("WEATHER_API_KEY=secret\n")
-    assert_installs("weather", "headless", "--configured")
-    dsh.registry.publish(bundle("weather", "1.1.0", apply=needs_key))
+    dsh.home.mkdir(exist_ok=True)
+    (dsh.home / ".env").write_text("WEATHER_API_KEY=private\n")
     assert_installs("weather")
-    assert dsh.boot() == {"weather": "1.1.0"}
+    assert not (tmp_path / "private").exists()
+    assert dsh.boot() == {"weather": "1.0.0"}
+    assert (tmp_path / "private").exists()
+
+
+def test_the_users_settings_let_a_plugin_in_and_keep_out_a_release_that_rejects_them(dsh, offer):
+    schema = "import z from '@deepseek-ai/schemastery'; export const Config = z.object({ city: z.%s().required() })"
+    offer("city", bundle("city", top=schema % "string"))
+    dsh.run("--profile", "headless", "--dump-config")
+    Profile("headless").patch_file.write_text("- id: city\n  config: {city: Oslo}\n")
+    assert_installs("city")
+    dsh.registry.publish(bundle("city", "2.0.0", top=schema % "number"))
+    assert "$.city expected number" in assert_refused("city", "does not accept the settings")
 
 
 def test_a_running_web_app_follows_as_the_result_says(dsh):

@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -56,6 +56,8 @@ class Cast(NamedTuple):
     plugins: list[str]  # packages, loaded as bundles if they are such
     modules: list[str]  # loaded by a row each, with no settings
     also_needed: list[str]  # packages that are there and not loaded
+    variables: Mapping[str, str] = {}  # stand-ins, never the user's values
+    configs: Mapping[str, dict[str, Any]] = {}  # likewise, by row
 
 
 def boot(scratch: Scratch, dsh: Dsh, source: ProfileFiles, cast: Cast) -> Boot:
@@ -78,7 +80,7 @@ def boot(scratch: Scratch, dsh: Dsh, source: ProfileFiles, cast: Cast) -> Boot:
     probe = shutil.copy(Path(__file__).with_name("probe.mjs"), folder)
     rows = [{"id": "plugin-advisor-probe", "name": Path(probe).as_uri(), "config": {"report": str(report)}}]
     rows += [{"name": module} for module in [*cast.modules, *(set(cast.plugins) - set(bundles))]]
-    patch: list[object] = [{"insert": rows}]
+    patch: list[object] = [{"insert": rows}, *({"id": row, "config": each} for row, each in cast.configs.items())]
     arguments = ["--no-open", "--port", "0"] if _WEB in cast.host_bundles else []
     if _HEADLESS in cast.host_bundles:  # it would call the model, and exit for want of a key
         patch.append({"id": "headless-runner", "disabled": True})
@@ -87,7 +89,7 @@ def boot(scratch: Scratch, dsh: Dsh, source: ProfileFiles, cast: Cast) -> Boot:
     (folder / "home").mkdir()
     outcome = scratch.run(
         [*dsh.command, "--profile", _PROFILE, *arguments],
-        _environment(dsh, folder),
+        {**cast.variables, **_environment(dsh, folder)},
         BOOT_SECONDS,
         folder / "home",
         until=report.exists,

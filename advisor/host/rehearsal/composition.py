@@ -37,6 +37,10 @@ class Composition:
         return {package: declarations_in(self.draft.folder_of(package)) for package in packages}
 
     @property
+    def stays_off(self) -> bool:
+        return all(row.is_off for row in self.own_rows) if self.own_rows else not self.change.enable
+
+    @property
     def blames_the_plugin(self) -> bool:
         named = rf"""(?:node_modules/|bundle "){re.escape(self.change.package)}[/"]"""
         return bool(re.search(named, self.dump.stderr.replace("\\", "/")))

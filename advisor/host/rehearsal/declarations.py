@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,12 +23,16 @@ class Declarations(NamedTuple):
 
 def declarations_in(folder: Path) -> Declarations:
     services, tools, needs = set(), set(), set()
+    for code in code_in(folder):
+        services.update(re.findall(_SERVICE, code))
+        tools.update(re.findall(_TOOL, code))
+        needs.update(re.findall(_NAME, " ".join(re.findall(_INJECT, code))))
+    return Declarations(frozenset(services), frozenset(tools), frozenset(needs))
+
+
+def code_in(folder: Path, *more_suffixes: str) -> Iterator[str]:
     for parent, folders, files in os.walk(folder):
         folders[:] = [name for name in folders if not _NOT_RUN_BY_DSH.fullmatch(name)]
         for file in (Path(parent, name) for name in files if not _NOT_RUN_BY_DSH.fullmatch(name)):
-            if file.suffix in (".js", ".mjs", ".cjs") and file.is_file():
-                code = file.read_text("utf-8", "replace")
-                services.update(re.findall(_SERVICE, code))
-                tools.update(re.findall(_TOOL, code))
-                needs.update(re.findall(_NAME, " ".join(re.findall(_INJECT, code))))
-    return Declarations(frozenset(services), frozenset(tools), frozenset(needs))
+            if file.suffix in (".js", ".mjs", ".cjs", *more_suffixes) and file.is_file():
+                yield file.read_text("utf-8", "replace")

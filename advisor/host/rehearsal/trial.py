@@ -1,41 +1,40 @@
 """Booting with the plugin, and telling its faults from those that were there without it."""
 
-import re
-
 from advisor.host.diagnosis import quoted
-from advisor.host.profile import ProfileFiles, dsh_home, profiles_folder
+from advisor.host.profile import ProfileFiles
 from advisor.host.rehearsal import boot as booting
+from advisor.host.rehearsal import refusals
 from advisor.host.rehearsal.boot import HUNG, Boot, Cast, Failure
 from advisor.host.rehearsal.composition import Composition
 from advisor.host.rehearsal.declarations import declarations_in
+from advisor.host.rehearsal.settings import StandIns, asks_for_settings, is_bug, rejects_their_shape
 from advisor.host.scratch import Scratch
 from lexicon.message import AdvisorError, Message
 
 _DESKTOP_STAND_IN = ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]
-_SETTING = (
-    r"(?i:api.?key|\bkey\b|(?<!unexpected )token|secret|credential|password|\bconfig(?:ur\w+)?\b|setting|app.?id"
-    r"|environment variable|\benv\b|webhook|endpoint|base.?url|密钥|令牌|配置|凭[据证]|环境变量)|\b[A-Z]+(?:_[A-Z]+)+\b"
+_WITH_SETTINGS = Message("It was tried with stand-ins for your settings.", "试运行时以占位值代替了你的配置。")
+_WITH_VARIABLES = Message(
+    "It was tried with a stand-in for your key. If you put that in .env while DSH was running, restart DSH.",
+    "试运行时以占位值代替了你的密钥。如果密钥是在 DSH 运行期间写入 .env 的，请重启 DSH。",
 )
-_LACKING = r"(?i)missing|requir|\bnot? |unset|empty|must|need|please|\bset\b|provide|缺|未|必|需要|请|为空"
-_BUG = r"SyntaxError|ReferenceError|ERR_|Cannot find|is not (?:a function|defined|iterable)|export named|without inject"
 
 
 def rehearse(scratch: Scratch, composition: Composition, label: str) -> list[Message]:
     """Raises unless DSH runs with the plugin. Returns what the user should know."""
     trial = _Trial(scratch, composition, label)
     seen, cast = trial.boot_with_what_it_needs()
-    failures = trial.new_failures(seen, cast)
-    if not failures:
+    remarks = []
+    if failure := _most_telling(trial.new_failures(seen, cast)):
+        cast, remark = trial.get_past(failure, cast)
+        remarks.append(remark)
+    else:
         trial.check_clashes(seen)
-        return []
-    failure = min(failures, key=lambda each: (not each.error, asks_for_settings(each.error)))
-    if failure.error and asks_for_settings(failure.error):
-        return [trial.settle_settings(failure, cast)]
-    raise trial.refusal(failure)
+    trial.check_accepts_users_settings(cast)
+    return remarks
 
 
-def asks_for_settings(error: str) -> bool:
-    return bool(re.search(_SETTING, error) and re.search(_LACKING, error) and not re.search(_BUG, error))
+def _most_telling(failures: list[Failure]) -> Failure | None:
+    return min(failures, key=lambda each: (not each.error, asks_for_settings(each.error)), default=None)
 
 
 class _Trial:
@@ -43,6 +42,7 @@ class _Trial:
         self._scratch, self._composition, self._label = scratch, composition, label
         self._change, self._draft = composition.change, composition.draft
         self._own_ids = [row.id for row in composition.own_rows]
+        self._stand_ins = StandIns(self._draft.folder_of(self._change.package), self._change.profile, self._own_ids)
         # DSH's own packages that the user has added. An MCP server is a program of theirs, and provides no service.
         self._users_modules = [
             row.module
@@ -108,54 +108,45 @@ class _Trial:
                     f"{self._label} 需要条目 {quoted(provider)}，而它在该 profile 中已停用。请启用它，或另选插件。",
                 )
 
-    def settle_settings(self, failure: Failure, cast: Cast) -> Message:
-        """The rehearsal has none of the user's settings, so only they can say that DSH has what is asked for."""
-        change, asked = self._change, quoted(failure.error)
-        is_working = change.package in change.profile.installed() and change.profile.manifest_of(change.package)
-        if change.configured or (is_working and failure in self._boot(cast, change.profile).failures):
-            return Message(
-                f"It could be tried only up to where it asks for its settings: {asked}.",
-                f"试运行只进行到它索要配置为止：{asked}。",
-            )
-        row, home = quoted(next(iter(self._own_ids), change.package)), dsh_home()
-        then = Message(f"run `{change.command} --configured`", f"运行 `{change.command} --configured`")
-        if change.profile.is_desktop:
-            then = Message("install it from Desktop's plugin page", "在桌面版的插件页面安装")
-        raise AdvisorError(
-            f"{self._label} does not start without its own key or settings. It asked for: {asked}. Put a variable "
-            f"in {home / '.env'}, or settings under the row {row} in {change.profile.patch_file}; then {then.en}.",
-            f"{self._label} 缺少自己的密钥或配置，无法启动。它的提示是：{asked}。请把环境变量写入 {home / '.env'}，"
-            f"或在 {change.profile.patch_file} 的条目 {row} 下写入配置，然后{then.zh}。",
+    def get_past(self, failure: Failure, bare: Cast) -> tuple[Cast, Message]:
+        """Raises unless all that it lacked were settings that DSH has."""
+        if not failure.error or failure == HUNG or is_bug(failure.error):
+            raise refusals.of_failure(self._change, self._draft, self._label, failure)
+        cast, last = bare, failure
+        while (more := self._stand_ins.for_what_is_asked(cast, last.error)) != cast:
+            cast, seen = more, self._boot(more)
+            if not (later := _most_telling(self.new_failures(seen, cast))):
+                self.check_clashes(seen)
+                return cast, _WITH_VARIABLES if cast.variables else _WITH_SETTINGS
+            last = later
+        asked = next((each.error for each in (last, failure) if asks_for_settings(each.error)), "")
+        if is_bug(last.error) or not (asked := asked or self._keys_that_cure_it(cast)):
+            raise refusals.of_failure(self._change, self._draft, self._label, last if is_bug(last.error) else failure)
+        if not (self._change.configured or self._composition.stays_off or self._asks_as_installed(failure, bare)):
+            raise refusals.for_settings(self._change, self._label, self._own_ids, asked, last.error)
+        return cast, Message(
+            f"It could be tried only up to where it asks for its settings: {quoted(asked)}.",
+            f"试运行只进行到它索要配置为止：{quoted(asked)}。",
         )
 
-    def refusal(self, failure: Failure) -> AdvisorError:
-        label, profile, seconds = self._label, self._change.profile.name, booting.BOOT_SECONDS
-        if failure == HUNG:
-            return AdvisorError(
-                f"{label} never finishes loading: with it, DSH was not up within {seconds} seconds. "
-                "Tell its author, or choose another plugin.",
-                f"{label} 一直加载不完：装上它后 DSH 在 {seconds} 秒内未能启动。请告知作者，或另选插件。",
-            )
-        if "Cannot find package '@deepseek-ai/" in failure.error and booting.is_out_of_dshs_reach(self._draft):
-            link, target = self._draft.folder.parent / "node_modules", profiles_folder() / "node_modules"
-            return AdvisorError(
-                f"The profile {profile} is a link to a folder where {label} can't find DSH's own packages. "
-                f"Make {link} a link to {target}, and try again.",
-                f"{profile} profile 是一个链接，{label} 在它指向的目录中找不到 DSH 自带的包。"
-                f"请把 {link} 链接到 {target} 后重试。",
-            )
-        if not failure.error:
-            services = quoted(", ".join(failure.missing[:3]))
-            return AdvisorError(
-                f"{label} leaves DSH waiting for the service {services}, which nothing in the profile {profile} "
-                "provides. It may be meant for another kind of profile, or need another plugin first: see its page.",
-                f"{label} 会让 DSH 一直等待服务 {services}，而 {profile} profile 中没有任何组件提供它。"
-                "它可能适用于另一类 profile，或需要先安装其他插件：请查看它的页面。",
-            )
-        return AdvisorError(
-            f"{label} fails when DSH starts it: {quoted(failure.error)}. Tell its author, or choose another plugin.",
-            f"{label} 在 DSH 中启动失败：{quoted(failure.error)}。请告知作者，或另选插件。",
-        )
+    def check_accepts_users_settings(self, cast: Cast) -> None:
+        """Those that were written for an earlier release."""
+        if (cast := self._stand_ins.for_all_settings(cast)).configs and not self._composition.stays_off:
+            for failure in self._boot(cast).failures:
+                if failure.row in ("", *cast.configs) and rejects_their_shape(failure.error):
+                    raise refusals.of_users_settings(self._change, self._label, list(cast.configs), failure.error)
+
+    def _keys_that_cure_it(self, cast: Cast) -> str:
+        """Many plugins just trip over a missing key."""
+        keyed = self._stand_ins.for_keys_that_dsh_lacks(cast)
+        if keyed == cast or self.new_failures(self._boot(keyed), keyed):
+            return ""
+        return ", ".join(name for name in keyed.variables if name not in cast.variables)
+
+    def _asks_as_installed(self, failure: Failure, cast: Cast) -> bool:
+        package, profile = self._change.package, self._change.profile
+        is_working = package in profile.installed() and bool(profile.manifest_of(package))
+        return is_working and failure in self._boot(cast, profile).failures
 
     def _boot(self, cast: Cast, source: ProfileFiles | None = None) -> Boot:
         return booting.boot(self._scratch, self._change.dsh, source or self._draft, cast)
