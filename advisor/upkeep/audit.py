@@ -55,11 +55,14 @@ def audit(advisor: Advisor, profile_name: str | None, dsh_version: str | None) -
     if profile_name is None:
         inventory.notices.extend(_others_notice(inventory.profile))
     is_installed = installed_check(profile_name)
-    findings = [
-        Finding(each, closest_safe(advisor, _as_plugin(each), is_installed, dsh_version))
-        for each in inventory.plugins
-        if each.objections
-    ]
+    findings = []
+    for each in (each for each in inventory.plugins if each.objections):
+        try:
+            findings.append(Finding(each, closest_safe(advisor, _as_plugin(each), is_installed, dsh_version)))
+        except AdvisorError as error:  # a broken ranking stage must not hide the finding
+            findings.append(Finding(each, None))
+            if error.message not in inventory.notices:
+                inventory.notices.append(error.message)
     return Audit(inventory, findings)
 
 

@@ -141,3 +141,10 @@ def test_a_companys_own_index_lists_its_plugins(advisor_of, have, feed_file):
     clock, _ = advisor.installed().plugins
     assert (clock.to_json()["id"], clock.target, clock.objections) == ("clock", "clock", ())
     assert advisor.audit().unlisted == ["own"]
+
+
+def test_a_stage_that_cannot_be_loaded_costs_only_the_alternatives(advisor, have, home):
+    have({"sly": {"spec": "github:eve/sly"}, "gone": {}})
+    (home / "config.toml").write_text('[stages."absent:Stage"]')
+    done = run("audit")
+    assert (done.returncode, done.stderr.count("absent:Stage"), "its risk is critical" in done.stdout) == (1, 1, True)
