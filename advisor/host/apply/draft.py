@@ -3,17 +3,16 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 
 from advisor.host import keeper
 from advisor.host.apply import switch
+from advisor.host.apply.layout import LAST_RUN, PACKAGES, pieces_of
 from advisor.host.profile import Profile, ProfileFiles
 from advisor.host.scratch import Scratch
 
-# DSH's records of its own runs, and pnpm's note of where it last ran.
-_NOT_COPIED = shutil.ignore_patterns(".git", ".plugin-manager", "package.json.lock", ".pnpm-workspace-state*")
-_HOLD_PACKAGES = ("@", ".pnpm", ".bin")
+# DSH's records of its own runs, and pnpm's.
+_NOT_COPIED = shutil.ignore_patterns(".git", ".plugin-manager", "package.json.lock", LAST_RUN)
 
 
 class Draft(ProfileFiles):
@@ -32,7 +31,7 @@ class Draft(ProfileFiles):
         for source in filter(None, [template, self._real if self._real.is_dir() else None]):
             _copy_profile(source, self.folder)
         self._is_new, self._bundles = template is not None, self.bundles()
-        self._packages_before = set(_packages(self.folder))
+        self._packages_before = set(pieces_of(self.folder))
 
     def set_enabled(self, package: str, enabled: bool) -> None:
         """`dsh plugin` would also switch on every neighbour that the user has switched off."""
@@ -43,15 +42,18 @@ class Draft(ProfileFiles):
             self.manifest_file.write_bytes(json.dumps(manifest, indent=2, ensure_ascii=False).encode() + b"\n")
 
     def new_packages(self) -> list[str]:
-        return [path.removeprefix("node_modules/") for path in set(_packages(self.folder)) - self._packages_before]
+        return [path.removeprefix("node_modules/") for path in set(pieces_of(self.folder)) - self._packages_before]
 
     def switch_to(self, package: str) -> None:
         """Gives the real profile what differs here, and leaves every other package's folder alone."""
-        own, paths = f"node_modules/{package}", sorted(_packages(self.folder))
+        own, paths = f"node_modules/{package}", sorted(pieces_of(self.folder))
         arriving = [path for path in paths if path == own or self._is_changed_by_pnpm(path)]
         if self._is_new and self.patch_file.exists() and not (self._real / self.patch_file.name).exists():
             arriving.append(self.patch_file.name)
-        switch.switch(self.folder, self._real, self._before, arriving, sorted(self._packages_before - set(paths)))
+        for note in self.folder.glob(f"{PACKAGES}/{LAST_RUN}"):
+            note.unlink()
+        leaving = sorted(self._packages_before - set(paths))
+        switch.switch(self.folder, self._real, self._before, arriving, leaving, is_removal=own in leaving)
 
     def _is_changed_by_pnpm(self, path: str) -> bool:
         """A running neighbour may rewrite its own files meanwhile, so a package is known by its manifests."""
@@ -87,14 +89,6 @@ def _share(source: str, destination: str) -> None:
         os.link(source, destination)
     except OSError:
         shutil.copy2(source, destination)
-
-
-def _packages(folder: Path) -> Iterator[str]:
-    """What node_modules holds, in the pieces that pnpm adds and removes."""
-    for path in folder.glob("node_modules/*"):
-        if not path.name.startswith(".pnpm-workspace-state"):
-            is_holder = path.name.startswith(_HOLD_PACKAGES) and path.is_dir()
-            yield from (each.relative_to(folder).as_posix() for each in (path.iterdir() if is_holder else [path]))
 
 
 def _differs(drafted: Path, real: Path) -> bool:

@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
-from advisor.host.apply.exchange import exchange
+from advisor.host.apply.exchange import can_exchange, exchange
+from advisor.host.apply.layout import PACKAGES, pieces_of
 from indexer.cache.atomic import write_atomically
 from lexicon.message import AdvisorError, cause_of
 
@@ -26,6 +28,14 @@ class ProfileChangedError(Exception):
     """Someone else changed the profile after the draft was made."""
 
 
+class _Journal(NamedTuple):
+    profile: str
+    before: dict[str, str]
+    arriving: dict[str, int]  # in order, each with its inode, which tells whether it is still in the draft
+    leaving: list[str]
+    is_removal: bool
+
+
 def read_files(folder: Path) -> dict[str, str]:
     return {
         name: (folder / name).read_bytes().decode(errors="surrogateescape")
@@ -34,32 +44,37 @@ def read_files(folder: Path) -> dict[str, str]:
     }
 
 
-def switch(draft: Path, profile: Path, before: dict[str, str], arriving: list[str], leaving: list[str]) -> None:
+def switch(
+    draft: Path,
+    profile: Path,
+    before: dict[str, str],
+    arriving: list[str],
+    leaving: list[str],
+    is_removal: bool = False,
+) -> None:
     """`before` is what `read_files` gave when the draft was made. The lists are of paths in the two folders."""
     profile.mkdir(parents=True, exist_ok=True)
     with _locked(profile):
         if read_files(profile) != before:
             raise ProfileChangedError
-        # What is new comes first, so that a replaced package never lacks what it needs.
-        in_order = sorted(arriving, key=lambda path: os.path.lexists(profile / path))
-        inodes = {path: (draft / path).lstat().st_ino for path in in_order}
-        journal = {"profile": str(profile), "before": before, "arriving": inodes, "leaving": leaving}
+        inodes = _all_at_once(draft, profile, arriving) or _one_by_one(draft, profile, arriving)
+        journal = _Journal(str(profile), before, inodes, leaving, is_removal)
         write_atomically(draft / _JOURNAL, json.dumps(journal).encode())
-        _carry_out(draft, profile, before, inodes, leaving)
+        _carry_out(draft, journal)
 
 
 def finish_interrupted(draft: Path) -> None:
     """A switch that had begun was agreed to and rehearsed, so the way out is forward."""
     if not (draft / _JOURNAL).exists():
         return
-    journal = json.loads((draft / _JOURNAL).read_bytes())
-    profile, before, after = Path(journal["profile"]), journal["before"], read_files(draft)
+    journal = _Journal(*json.loads((draft / _JOURNAL).read_bytes()))
+    profile, before, after = Path(journal.profile), journal.before, read_files(draft)
     if not profile.is_dir():
         return
     with _locked(profile):
         now = read_files(profile)
         if (draft / _JOURNAL).exists() and all(now.get(name) in (before.get(name), after.get(name)) for name in now):
-            _carry_out(draft, profile, before, journal["arriving"], journal["leaving"])
+            _carry_out(draft, journal)
 
 
 def drop_lock_of(pid: int, profile: Path) -> None:
@@ -78,10 +93,27 @@ def is_running(pid: int, since: float) -> bool:
         return not isinstance(error, psutil.NoSuchProcess)
 
 
-def _carry_out(
-    draft: Path, profile: Path, before: dict[str, str], arriving: dict[str, int], leaving: list[str]
-) -> None:
-    """`arriving` has the inode of each path, which tells whether it is still in the draft."""
+def _one_by_one(draft: Path, profile: Path, arriving: list[str]) -> dict[str, int]:
+    """What is new comes first, so that a replaced package never lacks what it needs."""
+    in_order = sorted(arriving, key=lambda path: os.path.lexists(profile / path))
+    return {path: (draft / path).lstat().st_ino for path in in_order}
+
+
+def _all_at_once(draft: Path, profile: Path, arriving: list[str]) -> dict[str, int]:
+    """Packages that are replaced together must never be seen half old and half new.
+
+    So node_modules is swapped whole. Then each unchanged piece, which is in the draft by now, is swapped back.
+    """
+    replaced = [path for path in arriving if (profile / path).is_dir()]
+    if len(replaced) < 2 or (profile / PACKAGES).is_symlink() or not can_exchange(draft):
+        return {}
+    unchanged = sorted(set(pieces_of(profile)).intersection(pieces_of(draft)).difference(arriving))
+    whole = _one_by_one(draft, profile, [PACKAGES, *(path for path in arriving if not path.startswith(PACKAGES))])
+    return whole | {path: (profile / path).lstat().st_ino for path in unchanged}
+
+
+def _carry_out(draft: Path, journal: _Journal) -> None:
+    profile = Path(journal.profile)
     undo: list[Callable[[], object]] = []
 
     def move(source: Path, destination: Path) -> None:
@@ -91,7 +123,9 @@ def _carry_out(
             undo.append(partial(os.rename, destination, source))
 
     try:
-        for path, inode in arriving.items():
+        if journal.is_removal:  # switched off before it loses what it needs
+            _write_files(profile, read_files(draft))
+        for path, inode in journal.arriving.items():
             if not os.path.lexists(draft / path) or (draft / path).lstat().st_ino != inode:
                 continue
             if exchange(draft / path, profile / path):
@@ -104,13 +138,13 @@ def _carry_out(
         for step in reversed(undo):
             step()
         (draft / _JOURNAL).unlink()
-        _write_files(profile, before)
+        _write_files(profile, journal.before)
         raise AdvisorError(
             f"Can't change {error.filename or profile}: {error.strerror}. Close DSH, check your rights there "
             "and the free space, and try again.",
             f"无法更改 {error.filename or profile}：{cause_of(error).zh}。请关闭 DSH，检查权限和剩余空间后重试。",
         ) from error
-    for path in leaving:
+    for path in journal.leaving:
         with suppress(OSError):  # nothing names it any more, so it does no harm
             move(profile / path, draft / ".replaced" / path)
     (draft / _JOURNAL).unlink()

@@ -9,6 +9,8 @@ import sys
 import pytest
 
 from advisor.host.apply import switch
+from advisor.host.apply.draft import Draft
+from advisor.host.apply.exchange import exchange
 from advisor.host.profile import Profile, profiles_folder
 from advisor.host.scratch import Scratch
 from lexicon.message import AdvisorError
@@ -45,7 +47,7 @@ with Scratch() as scratch:
     (draft.folder / "pnpm-lock.yaml").write_text("new")
     os.rename, os.replace = dying(os.rename), dying(os.replace)
     if sys.argv[3] == "False":
-        switch.exchange = lambda *_: False  # as on Windows
+        switch.exchange = switch.can_exchange = lambda *_: False  # as on Windows
     draft.switch_to("a")
 """
 
@@ -89,6 +91,33 @@ def test_a_switch_that_cannot_move_a_folder_undoes_its_own_steps(can_exchange, r
         before, done = upgrade(step, "error", can_exchange)
         assert "Close DSH" in done.stderr
         assert (state("web"), drafts()) == (before, [])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it can't swap two folders")
+def test_packages_that_change_together_are_never_mixed_and_a_neighbour_keeps_its_folder(monkeypatch):
+    def put(profile, version, *names):
+        for name in names:
+            shutil.rmtree(profile.folder_of(name), ignore_errors=True)
+            profile.folder_of(name).mkdir(parents=True)
+            (profile.folder_of(name) / "package.json").write_text(json.dumps({"version": version}))
+
+    def watched(*paths):
+        done = exchange(*paths)
+        seen.append([Profile().manifest_of(name).get("version") for name in ("a", "@its/lib", "neighbour")])
+        return done
+
+    seen = []
+    write_profile(a="1", neighbour="1")
+    put(Profile(), "1", "a", "@its/lib", "neighbour", "unneeded")
+    monkeypatch.setattr(switch, "exchange", watched)
+    with Scratch() as scratch:
+        draft = Draft(scratch, Profile())
+        put(draft, "2", "a", "@its/lib")
+        shutil.rmtree(draft.folder_of("unneeded"))
+        (data := Profile().folder_of("neighbour") / "written-meanwhile").touch()
+        draft.switch_to("a")
+    assert seen == [["2", "2", "1"]] * 2
+    assert (data.exists(), Profile().folder_of("unneeded").exists()) == (True, False)
 
 
 def test_an_abandoned_switch_does_not_overwrite_what_the_user_did_since():
