@@ -9,14 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from advisor.language import LanguageSetting
-from indexer.cache.source import locate
+from indexer.cache.source import DEFAULT_CATALOGS, DEFAULT_INDEX_URL, locate
 from lexicon.textfile import read_text
 from ranking.gate import Gate
 from ranking.options import ConfigError, check_options, check_range
 from ranking.plan import Plan
 
-DEFAULT_INDEX_URL = "https://www.dsh.so/plugins-index.json"
-DEFAULT_CATALOGS = ("https://cdn.dsh.so/market/index.json",)
 MAX_LIMIT = 10_000
 MAX_CATALOGS = 20
 ROW_VARIABLE = "ADVISOR_ROW_SETTINGS"  # the `config` of our bundle's row in DSH, as JSON

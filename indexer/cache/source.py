@@ -5,6 +5,9 @@ import re
 
 from lexicon.printable import CREDENTIALS
 
+DEFAULT_INDEX_URL = "https://www.dsh.so/plugins-index.json"
+DEFAULT_CATALOGS = ("https://cdn.dsh.so/market/index.json",)
+
 
 def is_url(source: str) -> bool:
     return source.find("://") > 1  # C://feed.json is a path

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from indexer.cache.manifest import Manifest, edition, recipe
+from indexer.cache.source import DEFAULT_CATALOGS, DEFAULT_INDEX_URL
 from lexicon.message import AdvisorError, Message, cause_of
 from lexicon.printable import one_line
 from lexicon.textfile import read_text
@@ -50,6 +51,11 @@ class Store(NamedTuple):
     def attempt_file(self) -> Path:
         """Made when a refresh starts and removed when one succeeds. After a failure it holds the cause."""
         return self.folder / "last-attempt.txt"
+
+    def catalogs_for(self, source: str) -> tuple[str, ...]:
+        """A mirror that is given as --source does without the default catalogue, as one in `index_url` does."""
+        is_default = (self.index_url, self.catalogs) == (DEFAULT_INDEX_URL, DEFAULT_CATALOGS)
+        return () if is_default and source != self.index_url else self.catalogs
 
     def catalogue_file(self, source: str) -> Path:
         return self.folder / f"saved-catalogue-{_short_name(source)}"

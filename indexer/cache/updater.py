@@ -92,7 +92,7 @@ class Updater:
             origin = manifest.origin  # it may have been confirmed since
         copy = self._feeds.keep(copy, origin)
         tried = {record.source: record for record in manifest.catalogues} if manifest else {}
-        catalogues = [self._saved_catalogue(source, tried.get(source)) for source in self.store.catalogs]
+        catalogues = [self._saved_catalogue(each, tried.get(each)) for each in self.store.catalogs_for(origin.source)]
         return self._build(copy.feed(), origin, copy.saved.digest, catalogues)
 
     def _update(self, source: str, force: bool = False) -> Update:
@@ -100,7 +100,7 @@ class Updater:
         manifest = self.store.manifest()
         current = manifest if manifest and manifest.origin.source == source and not force else None
         copy = self._feeds.renew(source, self.timeout_ms, self.progress, force, current.tally if current else None)
-        catalogues = [self._renewed_catalogue(each, force) for each in self.store.catalogs]
+        catalogues = [self._renewed_catalogue(each, force) for each in self.store.catalogs_for(source)]
         origin, digest, records = copy.saved.origin, copy.saved.digest, [record for record, _ in catalogues]
         if current and current.holds(digest, records) and self.store.is_usable(current, thorough=True):
             update = Update(self._switch_to(current._replace(origin=origin, catalogues=records)), built=False)

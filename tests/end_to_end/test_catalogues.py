@@ -5,8 +5,10 @@ import time
 
 import pytest
 
-from advisor import AdvisorError, background
+from advisor import Advisor, AdvisorError, background
 from advisor.dsh_memory import MISFIT_SECONDS
+from indexer.cache.body import Download
+from indexer.cache.source import DEFAULT_CATALOGS
 from tests.support import catalogue_bytes, catalogued, entry, feed_bytes, ids, installing, release, run, serve
 
 CONFIG = "catalogs = ['market.json']\n"
@@ -164,3 +166,21 @@ def test_a_catalogue_as_the_index_is_unchecked_until_the_gate_is_opened(advisor_
     feed_file.write_bytes(FAULTS["in format 2"])
     with pytest.raises(AdvisorError, match="format 2"):
         advisor.rebuild()
+
+
+def test_a_mirror_given_as_source_is_the_only_host_contacted(home, monkeypatch):
+    asked = []
+
+    def fetch(source, *_):
+        asked.append(source)
+        return Download(catalogue_bytes(catalogued("a")) if source in DEFAULT_CATALOGS else feed_bytes(entry("a")))
+
+    monkeypatch.setattr("indexer.cache.copies.fetch", fetch)
+    monkeypatch.delenv("PLUGIN_ADVISOR_INDEX_URL")
+    with Advisor.open() as advisor:
+        advisor.rebuild("https://mirror.example/feed.json")
+        (home / "lexicon.tsv").write_text("kiln\t窑炉", "utf-8")  # so that it is rebuilt from the saved feed
+        assert advisor.find("a")[0].releases == ()
+        assert asked == ["https://mirror.example/feed.json"]
+        advisor.rebuild()
+        assert advisor.find("a")[0].releases
