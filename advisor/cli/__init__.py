@@ -11,6 +11,7 @@ from advisor.cli.console import complain, is_closed_pipe, prepare_streams, silen
 from advisor.cli.dsh import attach, detach, install, mcp, remove
 from advisor.cli.maintenance import config, rebuild_index, status
 from advisor.cli.searching import search, show
+from advisor.cli.startup import import_whoosh_lightly
 from advisor.cli.upkeep import audit, list_installed, update
 from advisor.version import __version__
 from lexicon.message import AdvisorError
@@ -44,6 +45,7 @@ def cli() -> None:
 
 def main() -> NoReturn:
     gc.disable()  # a command is over before garbage matters
+    import_whoosh_lightly()
     prepare_streams()
     exit_status = _run()
     gc.freeze()  # spares the collection at exit
