@@ -110,7 +110,7 @@ class Advisor:
             admitted = _admitted(index, None if include_all or manifest.is_starter else gate)
             plan = settings.ranking
             read = read_query(query, tuple(filter(None, keywords)), index, plan.weights, unwanted)
-            depth = max(limit, sorting.depth(read, sort, len(index))) if sort else limit
+            depth = max(limit, sorting.DEPTH) if sort else limit
             history = plan.pipeline.run(Ranking(index, read, depth, admitted, plan.weights))
             held_back = len(history[-1].withheld) + history[-1].unscored
             shown, gated = sorting.first_in_order(history[-1], sort, limit, gate) if sort else ([], [])

@@ -94,6 +94,10 @@ class Plugin(NamedTuple):
     def install_command(self) -> str | None:
         return install_command(self.install_target) if self.install_target else None
 
+    @property
+    def last_published(self) -> int:
+        return max(release.published for release in self.releases) if self.releases else 0
+
     def description_in(self, language: Language) -> str:
         is_wanted = self.translation and any(map(is_chinese, self.translation)) == (language == "zh")
         return self.translation if is_wanted else self.description

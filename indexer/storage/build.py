@@ -79,9 +79,12 @@ def _write_documents(plugins: list[Plugin], folder: Path) -> None:
 
 def _write_tables(plugins: list[Plugin], lengths: bytes, folder: Path) -> None:
     stars = array("I", (plugin.stars for plugin in plugins))
+    dates = [plugin.last_published for plugin in plugins]
+    dated = (document for document, date in enumerate(dates) if date)
     tables = {
         "stars": stars.tobytes(),
         "famous": BitMap(document for document, count in enumerate(stars) if count >= schema.FAMOUS_STARS).serialize(),
+        "newest": array("I", sorted(dated, key=lambda each: (dates[each], stars[each]), reverse=True)).tobytes(),
         # A catalogue's text makes a plugin findable. Ranking it as the feed's own showed no gain.
         "lengths": bytes(
             0 if plugin.description_is_catalogued else each for plugin, each in zip(plugins, lengths, strict=True)

@@ -38,6 +38,7 @@ class Index:
         (segment,) = contents.segments
         tables = marshal.loads((folder / schema.TABLES_FILE).read_bytes())
         self.stars = array("I", tables["stars"])
+        self.newest = array("I", tables["newest"])  # the documents that have a dated release, by their latest
         self.standings = Standings(folder)
         self.copies = Copies(folder)
         self.joined_names = JoinedNames(folder)

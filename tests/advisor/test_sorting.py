@@ -34,3 +34,18 @@ def test_unknown_dates_and_orders_are_explained(advisor):
     assert "No release date" in advisor.search("clock", sort="newest").notices[0].en
     with pytest.raises(AdvisorError, match="stars or newest"):
         advisor.search(sort="oldest")
+
+
+def test_the_newest_are_found_behind_many_that_are_gated_left_out_or_shown_older(advisor_of, home):
+    def catalogue_entry(number):
+        latest = release("2.0.0", ">=9" if number >= 100 else None, 1_790_000_000 + number)
+        return catalogued(f"plugin-{number}", latest, release("1.0.0", published=1_700_000_000))
+
+    (home / "catalogue.json").write_bytes(catalogue_bytes(*map(catalogue_entry, range(400))))
+    odd = {99: {"security": {"status": "failed"}}, 98: {"description": "For Slack"}}
+    entries = (entry(f"plugin-{number}", stars=400 - number) | odd.get(number, {}) for number in range(400))
+    advisor = advisor_of(*entries, config="catalogs = ['catalogue.json']")
+    result = advisor.search("", 2, exclude="slack", sort="newest", dsh_version="0.2.0")
+    assert ids(result) == ["plugin-97", "plugin-96"]
+    assert [hit.plugin.id for hit in result.withheld] == ["plugin-99"]
+    assert ids(advisor.search("", 2, sort="newest")) == ["plugin-399", "plugin-398"]
