@@ -2,7 +2,8 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -52,6 +53,7 @@ class Advisor:
         self._progress = progress
         self._live = LiveIndex(_store_for(paths, *self._sources()), self._provide)
         self._lock = threading.RLock()
+        self._steady: tuple[Index, Manifest] | None = None
 
     @classmethod
     def open(cls, home: str | os.PathLike[str] | None = None, progress: Progress = lambda _: None) -> Self:
@@ -81,6 +83,16 @@ class Advisor:
     def close(self) -> None:
         with self._lock:
             self._live.close()
+
+    @contextmanager
+    def steady(self) -> Iterator[None]:
+        """For many look-ups: within it they use one index, whose files are checked once. Other threads wait."""
+        with self._lock:
+            outer, self._steady = self._steady, self._current()
+            try:
+                yield
+            finally:
+                self._steady = outer
 
     def search(
         self,
@@ -209,6 +221,8 @@ class Advisor:
         return settings.index_url, settings.catalogs_in_force
 
     def _current(self) -> tuple[Index, Manifest]:
+        if self._steady:
+            return self._steady
         if (store := self.store) != self._live.store:
             self._live.close()
             self._live = LiveIndex(store, self._provide)

@@ -72,10 +72,11 @@ class AdvisorTool:
         self._knows_dsh.wait(_VERSION_PATIENCE_SECONDS)
         advisor = self._open()
         limit = request.hit_count(advisor.settings.max_results)
-        result = advisor.search(request.query, limit, request.keywords, exclude=request.exclude, language=language)
-        result.notices.extend(alarms(advisor))
-        card = MarkdownCard(Viewer(advisor, language, request.profile))
-        return reply(card.search(result), result.to_json(card.to_json))
+        with advisor.steady():
+            result = advisor.search(request.query, limit, request.keywords, exclude=request.exclude, language=language)
+            result.notices.extend(alarms(advisor))
+            card = MarkdownCard(Viewer(advisor, language, request.profile))
+            return reply(card.search(result), result.to_json(card.to_json))
 
     def _audit(self, request: Request, language: Language) -> CallToolResult:
         advisor = self._open()

@@ -18,10 +18,11 @@ class Package(NamedTuple):
 
 def packages_in(advisor: Advisor, profile: Profile) -> list[Package]:
     packages = []
-    for name, spec in sorted(profile.dependencies().items()):
-        if name not in CORE_PACKAGES and npm_package(name) == name:
-            manifest = profile.manifest_of(name)
-            packages.append(Package(name, spec, manifest, _entries(advisor, name, spec, manifest)))
+    with advisor.steady():
+        for name, spec in sorted(profile.dependencies().items()):
+            if name not in CORE_PACKAGES and npm_package(name) == name:
+                manifest = profile.manifest_of(name)
+                packages.append(Package(name, spec, manifest, _entries(advisor, name, spec, manifest)))
     return packages
 
 
