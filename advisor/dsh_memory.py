@@ -4,6 +4,7 @@ A search only reads this, and never starts dsh. Losing it costs nothing but the 
 """
 
 import json
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -32,6 +33,7 @@ class Learned(NamedTuple):
 class DshMemory:
     def __init__(self, cache_folder: Path) -> None:
         self.file = cache_folder / "dsh.json"
+        self._amending = threading.Lock()  # updates are planned side by side
 
     def read(self) -> Learned:
         try:
@@ -52,15 +54,17 @@ class DshMemory:
 
     def remember_misfit(self, identity: Identity, dsh_version: str, version: str = "") -> None:
         """That this `version` doesn't fit, or with none, that no release does."""
-        learned, new = self.read(), Misfit(identity, dsh_version, version, time.time())
-        others = [misfit for misfit in learned.misfits if misfit._replace(found_at=new.found_at) != new]
-        self._write(learned._replace(misfits=(*others, new)[-MAX_MISFITS:]))
+        with self._amending:
+            learned, new = self.read(), Misfit(identity, dsh_version, version, time.time())
+            others = [misfit for misfit in learned.misfits if misfit._replace(found_at=new.found_at) != new]
+            self._write(learned._replace(misfits=(*others, new)[-MAX_MISFITS:]))
 
     def forget_misfits(self, identity: Identity) -> None:
         """For a plugin that has been installed after all."""
-        learned = self.read()
-        if (others := tuple(misfit for misfit in learned.misfits if misfit.identity != identity)) != learned.misfits:
-            self._write(learned._replace(misfits=others))
+        with self._amending:
+            learned = self.read()
+            if (others := tuple(each for each in learned.misfits if each.identity != identity)) != learned.misfits:
+                self._write(learned._replace(misfits=others))
 
     def _write(self, learned: Learned) -> None:
         with suppress(OSError):

@@ -69,18 +69,21 @@ def update(names: tuple[str, ...], profile: str | None, yes: bool) -> None:
     NAME is an installed package. With none, all that have a newer release. Each is tried in a scratch DSH first.
     """
     from advisor.cards.upkeep import count_of
-    from advisor.upkeep.updates import fresh_inventory, meant_by, obstacle, plan_update
+    from advisor.host.plan.verdict import check_still_allowed
+    from advisor.upkeep.updates import fresh_inventory, meant_by, obstacle, plan_updates
 
     with open_advisor() as advisor:
         inventory, exit_status = fresh_inventory(advisor, profile), 0
         if not (chosen := [meant_by(advisor, inventory, name) for name in names] or inventory.plugins):
             print_message(count_of(inventory))
-        for installed in dict.fromkeys(chosen):
+        chosen = list(dict.fromkeys(chosen))
+        for installed, plan in zip(chosen, plan_updates(advisor, chosen, inventory.profile), strict=True):
             if not names and (passed_over := obstacle(installed, inventory.profile)):
                 print_notices([passed_over], advisor.language())
                 continue
             try:
-                confirm_and_carry_out(plan_update(advisor, installed, inventory.profile), yes)
+                check_still_allowed(advisor, change := plan.result())  # earlier questions may have taken long
+                confirm_and_carry_out(change, yes)
             except AdvisorError as error:  # one failure is no reason to leave the others old
                 complain(error.message)
                 exit_status = 2

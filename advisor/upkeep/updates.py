@@ -1,18 +1,24 @@
 """An update is an install of a newer release, from the same source, that leaves a plugin on or off as it was."""
 
 import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from advisor.facade import Advisor
+from advisor.host.dsh import Dsh
 from advisor.host.plan.change import Change
-from advisor.host.plan.planner import plan_install
+from advisor.host.plan.planner import find_dsh, plan_install
 from advisor.host.plan.verdict import refresh
 from advisor.host.profile import Profile
+from advisor.host.scratch import Scratch
 from advisor.upkeep.inventory import Installed, Inventory, is_newer
 from indexer.registry.names import exact_name
 from lexicon.command import program
 from lexicon.message import AdvisorError, Message, joined
 from lexicon.printable import one_line
+
+_AT_ONCE = 6
 
 
 def fresh_inventory(advisor: Advisor, profile_name: str | None) -> Inventory:
@@ -55,12 +61,33 @@ def obstacle(installed: Installed, profile: Profile) -> Message | None:
     return None
 
 
+def plan_updates(advisor: Advisor, chosen: Sequence[Installed], profile: Profile) -> list[Future[Change]]:
+    """Several at once, as each waits for npm or git. All have ended, with a change or an error, when this returns."""
+    dsh, cancelled = None, threading.Event()
+    if not all(obstacle(installed, profile) for installed in chosen):
+        with Scratch() as scratch:
+            dsh = find_dsh(advisor, scratch, profile)
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
+        plans = [pool.submit(plan_update, advisor, installed, profile, cancelled, dsh) for installed in chosen]
+        wait(plans)
+        return plans
+    finally:  # after Ctrl-C, this stops the rest
+        cancelled.set()
+        pool.shutdown(cancel_futures=True)
+
+
 def plan_update(
-    advisor: Advisor, installed: Installed, profile: Profile, cancelled: threading.Event | None = None
+    advisor: Advisor,
+    installed: Installed,
+    profile: Profile,
+    cancelled: threading.Event | None = None,
+    dsh: Dsh | None = None,
 ) -> Change:
     if problem := obstacle(installed, profile):
         raise AdvisorError(*problem)
-    change = plan_install(advisor, exact_name(installed.target), profile.name, keep_off=True, cancelled=cancelled)
+    target = exact_name(installed.target)
+    change = plan_install(advisor, target, profile.name, keep_off=True, cancelled=cancelled, dsh=dsh)
     pinned = change.pinned
     assert pinned
     if pinned.commit:  # a repository moves on without a new version number

@@ -31,7 +31,9 @@ def plan_install(
     force: bool = False,
     keep_off: bool = False,
     cancelled: threading.Event | None = None,
+    dsh: Dsh | None = None,
 ) -> Change:
+    """`dsh` is from `find_dsh`, for a caller that plans several."""
     if profile_name is None and not running_profile() and (pasted := re.search(r"--profile[ =](\S+) add ", name)):
         profile_name = pasted[1]
     profile = _reachable(profile_name)
@@ -41,7 +43,7 @@ def plan_install(
     if (objections := verdict.objections(advisor, resolved)) and not force:
         raise verdict.refusal(target, profile, objections, staleness)
     with Scratch(cancelled) as scratch:
-        dsh = _find_dsh(advisor, scratch, profile)
+        dsh = dsh or find_dsh(advisor, scratch, profile)
         known = [release for plugin in entries for release in plugin.releases]
         pinned = pin_release(scratch, target, profile, known, dsh.version, lambda each: not _unmet(each, dsh, profile))
     if not pinned.commit:
@@ -68,7 +70,7 @@ def plan_removal(advisor: Advisor, name: str, profile_name: str | None) -> Chang
     profile, package = _reachable(profile_name), name.strip()
     _check_not_core(package)
     with Scratch() as scratch:
-        dsh = _find_dsh(advisor, scratch, profile)
+        dsh = find_dsh(advisor, scratch, profile)
     # Not only what DSH loads: a half-installed package blocks every install until it is removed.
     dependencies = profile.dependencies()
     removable = [each for each in dependencies if is_target(each) and npm_package(each) == each]
@@ -100,7 +102,7 @@ def _reachable(profile_name: str | None) -> Profile:
     return profile
 
 
-def _find_dsh(advisor: Advisor, scratch: Scratch, profile: Profile) -> Dsh:
+def find_dsh(advisor: Advisor, scratch: Scratch, profile: Profile) -> Dsh:
     dsh = Dsh.find(advisor.settings.dsh_command, scratch)
     advisor.remember_dsh_version(dsh.version)
     profile.check_exists(dsh.standard_profiles)
