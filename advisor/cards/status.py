@@ -36,9 +36,7 @@ def _rows(advisor: Advisor) -> Iterator[_Row]:
         source._replace(zh="内置入门列表") if manifest and manifest.is_starter else source,
     )
     records = {record.source: record for record in manifest.catalogues} if manifest else {}
-    for catalogue in (
-        store.catalogs_for(manifest.origin.source) if manifest and not manifest.is_starter else store.catalogs
-    ):
+    for catalogue in store.catalogs_for(store.source_of(manifest)):
         yield Message("Catalogue", "插件目录"), _catalogue(records.get(catalogue, CatalogueRecord(catalogue)))
     if manifest:
         yield from _index_rows(advisor, manifest)

@@ -52,6 +52,10 @@ class Store(NamedTuple):
         """Made when a refresh starts and removed when one succeeds. After a failure it holds the cause."""
         return self.folder / "last-attempt.txt"
 
+    def source_of(self, manifest: Manifest | None) -> str:
+        """Where the next refresh goes."""
+        return manifest.origin.source if manifest and not manifest.is_starter else self.index_url
+
     def catalogs_for(self, source: str) -> tuple[str, ...]:
         """A mirror that is given as --source does without the default catalogue, as one in `index_url` does."""
         is_default = (self.index_url, self.catalogs) == (DEFAULT_INDEX_URL, DEFAULT_CATALOGS)

@@ -53,7 +53,7 @@ class Updater:
             manifest = self.store.manifest()
             if not manifest or manifest.is_expired(ttl_ms):
                 with self._recording_failure():
-                    self._update(self._source_of(manifest))
+                    self._update(self.store.source_of(manifest))
             self._forget_attempt()
 
     def provide(self) -> Manifest:
@@ -67,7 +67,7 @@ class Updater:
                     return restored
             if not (manifest and manifest.is_starter):  # that fetch has failed, and is retried in the background
                 with suppress(FeedError), self._recording_failure():
-                    return self._update(self._source_of(manifest)).manifest
+                    return self._update(self.store.source_of(manifest)).manifest
             starter = parse_feed(STARTER_FILE.read_bytes(), STARTER)
             unchecked = [plugin._replace(unchecked=True) for plugin in starter.plugins]
             # No catalogues: the starter list bypasses the gate, and they would with it.
@@ -77,12 +77,9 @@ class Updater:
     def _feeds(self) -> Copies:
         return Copies(self.store, self.store.feed_file, parse_feed)
 
-    def _source_of(self, manifest: Manifest | None) -> str:
-        return manifest.origin.source if manifest and not manifest.is_starter else self.store.index_url
-
     def _restore(self, manifest: Manifest | None) -> Manifest | None:
         """Build from a saved feed of the source in use."""
-        index_url, source = self.store.index_url, self._source_of(manifest)
+        index_url, source = self.store.index_url, self.store.source_of(manifest)
         # With no manifest, only a saved feed remembers a --source.
         copy = self._feeds.newest(lambda origin: origin.source == source if manifest else origin.index_url == index_url)
         if not (copy := copy or self._feeds.newest(lambda origin: origin.source == index_url)):
