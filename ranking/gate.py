@@ -105,8 +105,9 @@ class Gate(NamedTuple):
         if standing.unchecked:
             if needed or self.require_low_risk:
                 yield UNCHECKED
-            return
-        if level < needed:
+            if not security.is_dangerous:
+                return
+        elif level < needed:
             yield Message(f"its verification level is {level}, below {needed}", f"验证等级为 {level}，低于 {needed}")
         if self.require_low_risk and not security.is_low_risk:
             if security.status == "audited" or security.is_dangerous:

@@ -55,7 +55,9 @@ _AUDITS = {
 
 def badges(plugin: Plugin) -> list[Badge]:
     """Verification, then security. The words are ours: a label from the feed could claim anything."""
-    return [_UNCHECKED] if plugin.unchecked else [_verification_badge(plugin), _security_badge(plugin)]
+    if not plugin.unchecked:
+        return [_verification_badge(plugin), _security_badge(plugin)]
+    return [_UNCHECKED, _security_badge(plugin)] if plugin.security.is_dangerous else [_UNCHECKED]
 
 
 def release(known: Release) -> Message:

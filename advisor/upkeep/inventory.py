@@ -84,7 +84,7 @@ def _judged(package: Package, enabled: bool, profile: Profile, gate: Gate) -> In
     version = one_line(str(manifest.get("version") or ""), 64)
     trust = gate._replace(dsh_version="", misfits=())  # the release at hand is judged for fit, not the plugin
     # A catalogue gives no verdict. Its entry counts only under a gate that asks for none, as with a company's index.
-    listed = [entry for entry in entries if not (entry.unchecked and trust.objections(entry))]
+    listed = [each for each in entries if each.security.is_dangerous or not (each.unchecked and trust.objections(each))]
     distrust = dict.fromkeys(each for entry in listed for each in trust.objections(entry))
     plugin = next((entry for entry in entries if entry.security.is_dangerous), None) or next(iter(entries), None)
 

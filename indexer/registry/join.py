@@ -1,10 +1,10 @@
-"""Adding what catalogues know to the feed's plugins. It never changes a verdict or a target."""
+"""Adding what catalogues know to the feed's plugins. It never changes their verdicts or targets."""
 
 from collections.abc import Iterable
 
 from indexer.registry.compatibility import satisfies
 from indexer.registry.identity import Identity, github_place
-from indexer.registry.plugin import Plugin, Release
+from indexer.registry.plugin import Plugin, Release, Security
 from indexer.registry.targets import github_repository, pin_of
 from lexicon.text import is_chinese
 
@@ -24,10 +24,18 @@ def join(plugins: list[Plugin], catalogued: Iterable[Plugin]) -> list[Plugin]:
             unlisted.pop(identity, None)
         joined.append(_with_facts(plugin, entries[known[0]]) if known else plugin)
     ids = {plugin.id.lower() for plugin in plugins}
+    dangers = _dangers(plugins)
     for identity, entry in unlisted.items():
+        entry = entry._replace(security=dangers.get(entry.repository.lower(), entry.security))
         joined.append(entry._replace(id=identity) if entry.id.lower() in ids else entry)
         ids.add(entry.id.lower())
     return joined
+
+
+def _dangers(plugins: list[Plugin]) -> dict[str, Security]:
+    """By repository, where all that the feed lists from it is dangerous. So then is a package that was made from it."""
+    spared = {plugin.repository.lower() for plugin in plugins if not plugin.security.is_dangerous} | {""}
+    return {name: plugin.security for plugin in plugins if (name := plugin.repository.lower()) not in spared}
 
 
 def _with_facts(plugin: Plugin, entry: Plugin) -> Plugin:

@@ -148,3 +148,19 @@ def test_a_stage_that_cannot_be_loaded_costs_only_the_alternatives(advisor, have
     (home / "config.toml").write_text('[stages."absent:Stage"]')
     done = run("audit")
     assert (done.returncode, done.stderr.count("absent:Stage"), "its risk is critical" in done.stdout) == (1, 1, True)
+
+
+def test_a_package_that_only_a_catalogue_has_shows_its_repositorys_danger(advisor_of, have, home):
+    made_from = {name: {"url": f"https://github.com/Eve/{name}.git"} for name in ("sly", "kit")}
+    entries = [catalogued(f"{name}-npm", repository=repository) for name, repository in made_from.items()]
+    (home / "catalogue.json").write_bytes(catalogue_bytes(*entries))
+    advisor = advisor_of(
+        installing("github:eve/sly", "sly", **CRITICAL),
+        installing("github:eve/kit#path:bad", "bad", **CRITICAL),
+        installing("github:eve/kit#path:good", "good"),
+        config="catalogs = ['catalogue.json']",
+    )
+    shown = run("show", "sly-npm").stdout
+    assert ("[unchecked]" in shown, "CRITICAL RISK" in shown, "its risk is critical" in shown) == (True, True, True)
+    have({"sly-npm": {}, "kit-npm": {}})
+    assert [finding.installed.package for finding in advisor.audit().findings] == ["sly-npm"]
