@@ -3,7 +3,7 @@
 import math
 
 # Raise it with any change to what an index holds; old ones then rebuild themselves. test_format.py gives the line.
-FORMAT, SAMPLE_DIGEST = 14, "23ff354a0ef64fff"
+FORMAT, SAMPLE_DIGEST = 15, "de54fe301a01a69a"
 FIELD = "text"
 # Beside all the documents of a term, the index lists those where its frequency reaches each of these.
 TIER_FLOORS = (0.42, 1.15)

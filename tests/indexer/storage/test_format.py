@@ -45,6 +45,8 @@ ENTRIES = [
     entry("empty"),
     entry("@Dee/deepseek-harness_Plugin.dsh-glaze-plugins-dsh", "A DSH plugin for DeepSeek Harness"),
     entry("risky", "Screenshot plugin", security={"status": "audited", "riskLevel": "critical"}),
+    installing("pack@^1.0.0", "pack", alias="@eve/sly"),
+    installing("github:eve/sly", "sly", security={"status": "audited", "riskLevel": "high"}),
     entry("list", "Awesome list", kind="awesome-list", verification={"level": 2, "label": "L2"}),
     installing("github:Cy/Old", "old", repoHealth={"status": "renamed", "renamedTo": "@cy/new"}),
     installing("github:cy/new#v1", "new", "Development for GitHub"),
@@ -54,6 +56,8 @@ ENTRIES = [
 ]
 CATALOGUED = [
     catalogued("empty", release("1.0.0", ">=0.2.0"), description="Exports pictures"),
+    catalogued("pack", release("1.0.0"), release("2.0.0")),
+    catalogued("sly-too", repository={"url": "https://github.com/eve/sly"}),
     catalogued("only-here", description="朗读"),
 ]
 
