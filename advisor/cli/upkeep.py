@@ -78,7 +78,7 @@ def update(names: tuple[str, ...], profile: str | None, yes: bool) -> None:
             print_message(count_of(inventory))
         chosen = list(dict.fromkeys(chosen))
         for installed, plan in zip(chosen, plan_updates(advisor, chosen, inventory.profile), strict=True):
-            if not names and (passed_over := obstacle(installed, inventory.profile)):
+            if not names and (passed_over := obstacle(advisor, installed, inventory.profile)):
                 print_notices([passed_over], advisor.language())
                 continue
             try:

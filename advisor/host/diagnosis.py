@@ -43,9 +43,9 @@ _UNKNOWN = Message(
 _SIGNS = {
     r"UNEXPECTED_(?:VIRTUAL_)?STORE|MODULES_BREAKING|ERR_PNPM_\w+_DIFF|REMOVE_MODULES_DIR": Message(
         "The profile was already in trouble: its packages came from another pnpm store, version or setting. "
-        "Run `CI=true dsh plugin --profile {profile} install`, and try again.",
+        "Run `CI=true {dsh} plugin --profile {profile} install`, and try again.",
         "该 profile 原本就有问题：其中的包来自另一个 pnpm 存储目录、版本或配置。"
-        "请运行 `CI=true dsh plugin --profile {profile} install` 后重试。",
+        "请运行 `CI=true {dsh} plugin --profile {profile} install` 后重试。",
     ),
     "ERR_PNPM_GIT_DEP_PREPARE_NOT_ALLOWED|ERR_PNPM_IGNORED_BUILDS": _NEEDS_BUILD,
     "ERR_PNPM_TARBALL_INTEGRITY|ERR_PNPM_BAD_TARBALL_SIZE": Message(
@@ -81,18 +81,21 @@ _SIGNS = {
 }
 
 
-def diagnose(outcome: Outcome, target: str, profile: Profile, package: str | None = None) -> AdvisorError:
+def diagnose(
+    outcome: Outcome, target: str, profile: Profile, package: str | None = None, dsh: str = "dsh"
+) -> AdvisorError:
     """With `package`, the one being changed, a fault of any other in the profile is named as that one's."""
     if outcome.status is None:
         return explain(_TIMED_OUT, target, profile, outcome)
     if package and (fault := _earlier_fault(outcome.output, profile, package)):
         return fault
     cause = next((cause for sign, cause in _SIGNS.items() if re.search(sign, outcome.output)), _UNKNOWN)
-    return explain(cause, target, profile, outcome)
+    return explain(cause, target, profile, outcome, dsh)
 
 
-def explain(template: Message, target: str, profile: Profile, outcome: Outcome) -> AdvisorError:
+def explain(template: Message, target: str, profile: Profile, outcome: Outcome, dsh: str = "dsh") -> AdvisorError:
     details = {
+        "dsh": dsh,
         "target": target,
         "profile": profile.name,
         "folder": profile.folder,

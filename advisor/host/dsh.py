@@ -13,6 +13,7 @@ from advisor.host.diagnosis import excerpt
 from advisor.host.profile import DESKTOP_PROFILE, dsh_home, running_profile
 from advisor.host.scratch import Outcome, Scratch
 from indexer.registry.compatibility import satisfies, version_key
+from lexicon.command import as_typed
 from lexicon.message import AdvisorError
 
 NODE_VARIABLE = "ADVISOR_NODE"
@@ -23,6 +24,7 @@ TIMEOUT_SECONDS = 600
 class Dsh(NamedTuple):
     command: tuple[str, ...]  # past any npx or version manager, which need the user's own home to work
     version: str
+    typed: str = "dsh"  # for a command that the user is to run
 
     @classmethod
     def find(cls, dsh_command: str, scratch: Scratch) -> "Dsh":
@@ -36,7 +38,7 @@ class Dsh(NamedTuple):
                 f"`{shown} --version` 没有给出版本号：{said}。请重新安装 DSH，或在 config.toml 中设置 dsh_command。",
             )
         launchers = re.findall("(?m)^launcher: (.*)", outcome.stderr)
-        return cls(tuple(json.loads(launchers[-1])) if launchers else command, version)
+        return cls(tuple(json.loads(launchers[-1])) if launchers else command, version, typed_command(dsh_command))
 
     @property
     def manages_plugins(self) -> bool:
@@ -72,6 +74,15 @@ def find_command(dsh_command: str) -> tuple[str, ...]:
         'dsh is not on PATH. Install it, or put dsh_command = "npx @deepseek-ai/dsh" in config.toml.',
         'PATH 中没有 dsh。请先安装，或在 config.toml 中写入 dsh_command = "npx @deepseek-ai/dsh"。',
     )
+
+
+def typed_command(dsh_command: str) -> str:
+    """How the user starts this dsh in a terminal. npx puts one on PATH, but only for what it runs."""
+    on_path = shutil.which("dsh")
+    if dsh_command.strip() or not on_path or "node_modules" in Path(on_path).parts:
+        with suppress(AdvisorError):
+            return " ".join(map(as_typed, find_command(dsh_command)))
+    return "dsh"
 
 
 def user_environment() -> dict[str, str]:

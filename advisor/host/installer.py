@@ -84,7 +84,7 @@ def _draft_install(scratch: Scratch, change: Change, pinned: Pinned, draft: Draf
     progress(Message(f"Downloading {pinned.package}…", f"正在下载 {pinned.package}…"))
     outcome = run_pnpm(scratch, draft.folder, "add", pinned.spec, "--save-exact", "--save-prod")
     if outcome.status != 0:
-        raise diagnosis.diagnose(outcome, pinned.label, change.profile, pinned.package)
+        raise diagnosis.diagnose(outcome, pinned.label, change.profile, pinned.package, change.dsh.typed)
     _check_is_what_was_agreed(change, pinned, draft)
     _check_neighbours_are_unmoved(change, draft)
     draft.set_enabled(pinned.package, change.enable)
@@ -113,7 +113,7 @@ def _draft_removal(scratch: Scratch, change: Change, draft: Draft) -> None:
     # Someone else's half install must not fail a removal. Its scripts stay blocked.
     outcome = run_pnpm(scratch, draft.folder, "remove", change.package, "--config.strict-dep-builds=false")
     if outcome.status != 0:
-        raise diagnosis.diagnose(outcome, change.package, change.profile, change.package)
+        raise diagnosis.diagnose(outcome, change.package, change.profile, change.package, change.dsh.typed)
     _check_neighbours_are_unmoved(change, draft)
     draft.set_enabled(change.package, False)
     Composition(scratch, change, draft).check_nothing_depends()
@@ -154,7 +154,8 @@ def _check_neighbours_are_unmoved(change: Change, draft: Draft) -> None:
     for other in draft.dependencies().keys() - {change.package}:
         present, drafted = (each.manifest_of(other).get("version") for each in (profile, draft))
         if present and drafted and present != drafted:
-            mend, moved = f"dsh plugin --profile {profile.name} install", diagnosis.quoted(f"{other}@{drafted}")
+            mend = f"{change.dsh.typed} plugin --profile {profile.name} install"
+            moved = diagnosis.quoted(f"{other}@{drafted}")
             raise AdvisorError(
                 f"The profile was already in trouble: its packages don't match its package.json and lock file, so "
                 f"pnpm would also change to {moved}. If you want that, run `{mend}`; else pin {other} in "

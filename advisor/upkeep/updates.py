@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 
 from advisor.facade import Advisor
-from advisor.host.dsh import Dsh
+from advisor.host.dsh import Dsh, typed_command
 from advisor.host.plan.change import Change
 from advisor.host.plan.planner import find_dsh, plan_install
 from advisor.host.plan.verdict import refresh
@@ -42,7 +42,7 @@ def meant_by(advisor: Advisor, inventory: Inventory, name: str) -> Installed:
     )
 
 
-def obstacle(installed: Installed, profile: Profile) -> Message | None:
+def obstacle(advisor: Advisor, installed: Installed, profile: Profile) -> Message | None:
     """Why it can't be updated, whatever its releases."""
     package = installed.package
     if installed.distrust:
@@ -52,7 +52,7 @@ def obstacle(installed: Installed, profile: Profile) -> Message | None:
             f"未更新 {package}：{why.zh}。`{command}` 可查找替代插件。",
         )
     if not installed.target:
-        command = f"dsh plugin --profile {profile.name} update {package}"
+        command = f"{typed_command(advisor.settings.dsh_command)} plugin --profile {profile.name} update {package}"
         return Message(
             f"{package} was not updated: the registry doesn't list it from this source. "
             f"If you trust it, run `{command}`.",
@@ -64,7 +64,7 @@ def obstacle(installed: Installed, profile: Profile) -> Message | None:
 def plan_updates(advisor: Advisor, chosen: Sequence[Installed], profile: Profile) -> list[Future[Change]]:
     """Several at once, as each waits for npm or git. All have ended, with a change or an error, when this returns."""
     dsh, cancelled = None, threading.Event()
-    if not all(obstacle(installed, profile) for installed in chosen):
+    if not all(obstacle(advisor, installed, profile) for installed in chosen):
         with Scratch() as scratch:
             dsh = find_dsh(advisor, scratch, profile)
     pool = ThreadPoolExecutor(_AT_ONCE)
@@ -84,7 +84,7 @@ def plan_update(
     cancelled: threading.Event | None = None,
     dsh: Dsh | None = None,
 ) -> Change:
-    if problem := obstacle(installed, profile):
+    if problem := obstacle(advisor, installed, profile):
         raise AdvisorError(*problem)
     target = exact_name(installed.target)
     change = plan_install(advisor, target, profile.name, keep_off=True, cancelled=cancelled, dsh=dsh)

@@ -133,7 +133,7 @@ def misfit(pinned: Pinned, unmet: dict[str, str], dsh: Dsh, profile: Profile) ->
     zh = f"{pinned.label} 要求 DSH {ranges}，而你的版本是 {dsh.version}。请另选插件，或更换 DSH 版本。"
     if dsh.manages_plugins and not profile.is_desktop and newest_first([pinned.version]):
         allow = (
-            f"dsh plugin --profile {profile.name} allow-version {pinned.package}@{pinned.version} "
+            f"{dsh.typed} plugin --profile {profile.name} allow-version {pinned.package}@{pinned.version} "
             f"--dsh-version {dsh.version} --accept-risk"
         )
         en += f" To take the risk, run `{allow}` yourself in a terminal, and try again."

@@ -3,13 +3,14 @@
 import json
 import os
 import re
+import shutil
 import sys
 
 import pytest
 
 from advisor import AdvisorError
 from advisor.host import pnpm
-from advisor.host.dsh import find_command
+from advisor.host.dsh import find_command, typed_command
 from advisor.host.installer import carry_out
 from advisor.host.plan import question
 from advisor.host.plan.planner import plan_install, plan_removal
@@ -281,3 +282,14 @@ def test_a_batch_file_never_gets_what_cmd_would_misread(tmp_path):
     (script := tmp_path / "node_modules/pnpm/bin/pnpm.mjs").parent.mkdir(parents=True)
     script.touch()
     assert pnpm._command(shim, ("add", spec), str(tmp_path))[1:] == [str(script), "add", spec]
+
+
+@posix_only
+def test_a_remedy_starts_dsh_as_the_users_terminal_can(advisor, tmp_path, monkeypatch):
+    assert typed_command("") == "dsh"
+    lent = tmp_path / "npx cache" / "node_modules" / ".bin"
+    shutil.copytree(tmp_path / "programs", lent)
+    monkeypatch.setenv("PATH", f"{lent}{os.pathsep}{os.environ['PATH']}")
+    failing = {"FAKE_PNPM_OUTPUT": "ERR_PNPM_UNEXPECTED_STORE", "FAKE_PNPM_STATUS": "1"}
+    assert "node_modules/.bin/dsh' plugin --profile web install`" in run("install", "ocr", "-y", env=failing).stderr
+    assert typed_command(f"{sys.executable} @deepseek-ai/dsh").endswith(" @deepseek-ai/dsh")
