@@ -115,12 +115,14 @@ def test_a_clash_with_a_neighbour_is_found_without_running_it(dsh, offer):
 
 
 def test_the_rehearsal_gets_nothing_of_the_users_and_leaves_nothing(dsh, offer, tmp_path):
+    taken = os.environ["DEEPSEEK_BASE_URL"].rpartition(":")[2].strip("/")  # as the running DSH may hold a plugin's port
     spy = f"""
     import {{ spawn }} from 'node:child_process'
     import {{ readdirSync, readFileSync }} from 'node:fs'
-    import {{ createServer }} from 'node:net'
-    const server = createServer()
-    await new Promise((resolve) => server.listen(0, resolve))
+    import {{ createServer }} from 'node:http'
+    const server = createServer((_, reply) => reply.end('its own')).listen({taken})
+    server.address().port
+    if (await (await fetch('http://localhost:{taken}')).text() !== 'its own') throw new Error('another server')
     const daemon = spawn('sleep', ['600'], {{ detached: true, stdio: 'ignore' }}).pid
     const files = [process.env.DSH_HOME, process.env.HOME, process.cwd()].map((folder) => readdirSync(folder))
     const seen = {{ env: process.env, start: readFileSync('/proc/self/environ', 'utf8'), files, daemon }}

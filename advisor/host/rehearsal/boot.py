@@ -150,6 +150,7 @@ def _environment(dsh: Dsh, folder: Path) -> dict[str, str]:
         "PATH": os.pathsep.join([os.path.dirname(dsh.command[0]), environment["PATH"]]),
         "DSH_HOME": str(folder / "dsh"),
         "DSH_TELEMETRY_DISABLED": "1",
+        "ADVISOR_PORTS": str(folder),
         "NODE_OPTIONS": preloading("rehearsal/loopback.cjs"),
     }
 
