@@ -121,11 +121,15 @@ def test_a_terminal_ui_is_rehearsed_as_one_and_a_web_plugin_does_not_pass_for_it
     assert_installs("page", "web")
 
 
-def test_a_plugin_that_builds_on_a_neighbour_installs_and_keeps_it_there(dsh, offer):
-    offer("store", bundle("store", apply="ctx.provide('demoStore', { get: () => 1 })"))
+def test_a_plugin_that_builds_on_a_neighbour_installs_and_keeps_it_there(dsh, offer, tmp_path):
+    fresh = "if (process.env.HOME !== '%s' && existsSync(new URL('login', import.meta.url))) throw new Error('leak')"
+    top = "import { existsSync } from 'node:fs'\n" + fresh % tmp_path
+    offer("store", bundle("store", top=top, apply="ctx.provide('demoStore', { get: () => 1 })"))
     offer("shelf", bundle("shelf", top="export const inject = ['demoStore']", apply="ctx.demoStore.get()"))
     dsh.add("store")
+    (login := Profile("headless").folder_of("store") / "login").touch()
     assert_installs("shelf")
+    assert login.exists()
     before = state()
     assert "shelf needs the installed store" in remove("store").stderr
     dsh.registry.publish(bundle("store", "2.0.0"))

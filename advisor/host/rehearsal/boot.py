@@ -24,6 +24,7 @@ _PASSED_ON = re.compile(
     "|NODE_COMPILE_CACHE|NODE_EXTRA_CA_CERTS|ELECTRON_RUN_AS_NODE"
 )
 _FOLDERS = "HOME USERPROFILE APPDATA LOCALAPPDATA TMPDIR TEMP TMP".split()
+_PRIVATE = shutil.ignore_patterns(".git", ".env", ".env.*", ".npmrc")  # in a folder that the user has linked
 # How DSH reports what stopped it.
 _ERRORS = (
     r"(?s)failed to (?:apply|import) loader entry (?!include )\S+ \(.*?\): (.*?)\n(?:\w*Error|\s+at )",
@@ -155,19 +156,24 @@ def _environment(dsh: Dsh, folder: Path) -> dict[str, str]:
     }
 
 
-def _copy_packages(source: ProfileFiles, destination: ProfileFiles, packages: Iterable[str]) -> None:
-    """With all that they need. `.pnpm` holds the code if the user has changed pnpm's layout."""
-    pending = [*packages, ".pnpm"]
+def with_all_they_need(source: ProfileFiles, packages: Iterable[str]) -> set[str]:
+    """`.pnpm` holds the code if the user has changed pnpm's layout."""
+    pending, found = [*packages, ".pnpm"], set()
     while pending:
         package = pending.pop()
+        if ".." not in package and package not in found and source.folder_of(package).is_dir():
+            found.add(package)
+            for manifest in map(read_object, source.folder_of(package).rglob("package.json")):
+                for kind in ("dependencies", "optionalDependencies", "peerDependencies"):
+                    pending += mapping(manifest.get(kind))
+    return found
+
+
+def _copy_packages(source: ProfileFiles, destination: ProfileFiles, packages: Iterable[str]) -> None:
+    for package in with_all_they_need(source, packages):
         original, copy = source.folder_of(package), destination.folder_of(package)
-        if ".." in package or os.path.lexists(copy) or not original.is_dir():
-            continue
         copy.parent.mkdir(parents=True, exist_ok=True)
         if original.is_symlink() and ".pnpm" in os.readlink(original):
             copy.symlink_to(os.readlink(original), target_is_directory=True)
-            continue
-        shutil.copytree(original, copy, symlinks=True, ignore=shutil.ignore_patterns(".git"))
-        for manifest in map(read_object, copy.rglob("package.json")):
-            for kind in ("dependencies", "optionalDependencies", "peerDependencies"):
-                pending += mapping(manifest.get(kind))
+        else:
+            shutil.copytree(original, copy, symlinks=True, ignore=_PRIVATE, dirs_exist_ok=True)

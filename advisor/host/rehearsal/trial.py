@@ -1,9 +1,12 @@
 """Booting with the plugin, and telling its faults from those that were there without it."""
 
+from contextlib import ExitStack
+
 from advisor.host.diagnosis import quoted
 from advisor.host.profile import ProfileFiles
 from advisor.host.rehearsal import boot as booting
 from advisor.host.rehearsal import refusals
+from advisor.host.rehearsal.as_published import as_published
 from advisor.host.rehearsal.boot import HUNG, Boot, Cast, Failure
 from advisor.host.rehearsal.composition import Composition
 from advisor.host.rehearsal.declarations import declarations_in
@@ -21,15 +24,16 @@ _WITH_VARIABLES = Message(
 
 def rehearse(scratch: Scratch, composition: Composition, label: str) -> list[Message]:
     """Raises unless DSH runs with the plugin. Returns what the user should know."""
-    trial = _Trial(scratch, composition, label)
-    seen, cast = trial.boot_with_what_it_needs()
-    remarks = []
-    if failure := _most_telling(trial.new_failures(seen, cast)):
-        cast, remark = trial.get_past(failure, cast)
-        remarks.append(remark)
-    else:
-        trial.check_clashes(seen)
-    trial.check_accepts_users_settings(cast)
+    with ExitStack() as stack:
+        trial = _Trial(scratch, composition, label, stack)
+        seen, cast = trial.boot_with_what_it_needs()
+        remarks = []
+        if failure := _most_telling(trial.new_failures(seen, cast)):
+            cast, remark = trial.get_past(failure, cast)
+            remarks.append(remark)
+        else:
+            trial.check_clashes(seen)
+        trial.check_accepts_users_settings(cast)
     return remarks
 
 
@@ -38,7 +42,8 @@ def _most_telling(failures: list[Failure]) -> Failure | None:
 
 
 class _Trial:
-    def __init__(self, scratch: Scratch, composition: Composition, label: str) -> None:
+    def __init__(self, scratch: Scratch, composition: Composition, label: str, stack: ExitStack) -> None:
+        self._stack, self._is_as_published = stack, False
         self._scratch, self._composition, self._label = scratch, composition, label
         self._change, self._draft = composition.change, composition.draft
         self._own_ids = [row.id for row in composition.own_rows]
@@ -149,4 +154,13 @@ class _Trial:
         return is_working and failure in self._boot(cast, profile).failures
 
     def _boot(self, cast: Cast, source: ProfileFiles | None = None) -> Boot:
+        if not self._is_as_published and self._involves_a_neighbour(cast):
+            self._stack.enter_context(as_published(self._scratch, self._change, self._draft))
+            self._is_as_published = True
         return booting.boot(self._scratch, self._change.dsh, source or self._draft, cast)
+
+    def _involves_a_neighbour(self, cast: Cast) -> bool:
+        """Its files are there if it runs or is imported. In pnpm's linked layout, they always are."""
+        copied = booting.with_all_they_need(self._draft, [*cast.plugins, *cast.also_needed])
+        neighbours = self._draft.dependencies().keys() - {self._change.package}
+        return any(each in copied or ".pnpm" in self._draft.folder_of(each).resolve().parts for each in neighbours)
