@@ -21,7 +21,7 @@ class Signs(NamedTuple):
 ANSWERS = Signs(
     16.11, -10.45, 3.63, 6.13, 4.61, -8.53, 5.63, 0.0, -14.77
 )  # against the best result of an impossible request
-DOES_THE_JOB = Signs(8.34, 1.57, 0.06, 0.47, 0.02, 0.06, 1.67, 5.28, -12.75)  # against a result that doesn't
+DOES_THE_JOB = Signs(7.98, 1.3, 0.1, 0.45, -0.0, -0.18, 1.59, 6.38, -13.24)  # against a result that doesn't
 
 
 class Weights(NamedTuple):
@@ -37,14 +37,14 @@ class Weights(NamedTuple):
 
     # How surely a term is what a need means. Its own concept is 1.
     hinted: float = 0.8
-    broader: float = 0.55
+    broader: float = 0.83
     literal: float = 0.95
     literal_of_concept: float = 0.45  # so that only a much rarer word outweighs its synonyms
     fragment: float = 0.3
     common_word: int = 50  # plugins; beyond this a word's concept finds the same ones, and better
 
     # What a match is worth.
-    rarity_power: float = 0.87  # damped, because in a short sentence the rarest word is often incidental
+    rarity_power: float = 0.72  # damped, because in a short sentence the rarest word is often incidental
     saturation: float = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
     axis_worth: float = 0.3  # in choosing which matches to score
     mass_power: float = 0.5  # how `related` grows with all that a query's words could earn

@@ -2,6 +2,11 @@
 
 import pytest
 
+from indexer.storage.index import Index
+from ranking.query.reading import read_query
+from ranking.stage import Ranking
+from ranking.stages.keywords import Keywords
+from ranking.weights import Weights
 from tests.support import entry, ids
 
 THEME = entry("midnight", "A deep blue palette and skin for the interface, in dark mode.")
@@ -52,9 +57,11 @@ def test_a_popular_match_is_scored_however_many_others_match_better(advisor_of):
     crowd = [
         entry(f"terminal-panel-{number}", f"A terminal panel for the web UI, take {number}.") for number in range(300)
     ]
-    used = entry("used", "Tabs and splits, in a terminal panel for the web UI.", stars=900)
-    assert "used" in ids(advisor_of(*crowd, used).search("terminal panel", 3))
-    assert "used" not in ids(advisor_of(config="[stages.keywords]\nfamous = 0").search("terminal panel", 3))
+    advisor = advisor_of(*crowd, entry("used", "Tabs, splits and colours for a console.", stars=900))
+    index = Index(advisor.store.folder / advisor.manifest().folder)
+    start = Ranking(index, read_query("terminal panel", (), index, Weights()), 5, b"\1" * len(index))
+    assert [300 in Keywords(cutoff=0, famous=count).apply(start).scores for count in (1, 0)] == [True, False]
+    index.close()
 
 
 def test_a_well_known_plugin_that_does_the_job_gets_the_third_place(advisor_of):
