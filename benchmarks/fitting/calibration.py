@@ -15,7 +15,7 @@ from ranking.stages.coverage import JUDGED, Coverage
 from ranking.weights import Signs
 
 _SHOWN = 5
-_REJECTED = 0.96  # of the requests that nothing should match, at the default threshold
+_REJECTED = 0.945  # of the requests that nothing should match, at the default threshold
 _SHRINKAGE = 0.05
 
 _Seen = tuple[Question, list[tuple[Signs, int | None]]]  # the leading results, each with its grade
