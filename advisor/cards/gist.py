@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 
 from advisor.cards.width import shorten, width
@@ -27,6 +28,7 @@ _WORDS_FOR_A_SENTENCE = 4
 _MOST_CLAUSES = 16
 
 
+@lru_cache(maxsize=64)  # an agent gets each hit as text and as data
 def in_language(plugin: Plugin, language: Language) -> str:
     """Of a description that is in both languages, the reader's half."""
     text = plugin.description_in(language)

@@ -1,6 +1,7 @@
 """Fitting text to a terminal, where a Chinese character takes two columns."""
 
 import re
+from functools import lru_cache
 from unicodedata import combining, east_asian_width
 
 # A line may break after a space or a CJK character, but not before closing punctuation.
@@ -8,9 +9,12 @@ _UNBREAKABLE = re.compile(r"(?:[!-~\xa1-\u052f]+|\S)[，。、；：！？）」
 
 
 def width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text)
+    return len(text) if text.isascii() else sum(map(_columns_of, text))
+
+
+@lru_cache(maxsize=8192)
+def _columns_of(character: str) -> int:
+    return 0 if combining(character) else 2 if east_asian_width(character) in "WF" else 1
 
 
 def shorten(text: str, columns: int) -> str:
@@ -37,7 +41,7 @@ def wrap(text: str, columns: int) -> list[str]:
 def _head(text: str, columns: int) -> str:
     used = 0
     for place, character in enumerate(text):
-        used += width(character)
+        used += _columns_of(character)
         if used > columns:
             return text[:place]
     return text
