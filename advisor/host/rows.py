@@ -21,6 +21,7 @@ class Row(NamedTuple):
     origin: str  # the bundle that inserted it, or the path of one of the user's files
     is_off: bool  # for certain: an expression is not evaluated
     is_nested: bool = False
+    patched_by: tuple[str, ...] = ()
 
     @property
     def package(self) -> str:
@@ -36,9 +37,9 @@ def package_of(module: str) -> str:
 def composed_rows(dump: str) -> list[Row]:
     """From `dsh --dump-config`, where a comment names the origin of the rows below it."""
     rows = []
-    for origin, section in re.findall(r"(?m)^# == (.*?)(?:, patched by .*)?\r?\n((?:[- ].*\n|\r?\n)*)", dump):
+    for origin, by, section in re.findall(r"(?m)^# == (.*?)(?:, patched by (.*?))?\r?\n((?:[- ].*\n|\r?\n)*)", dump):
         with suppress(YAMLError):
-            rows += _rows(items(compose(section)), origin)
+            rows += [row._replace(patched_by=tuple(by.split(", "))) for row in _rows(items(compose(section)), origin)]
     return rows
 
 

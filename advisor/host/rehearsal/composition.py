@@ -24,6 +24,10 @@ class Composition:
         return [row for row in self.rows if self.change.package in (row.origin, row.package)]
 
     @cached_property
+    def own_ids(self) -> list[str]:
+        return [row.id for row in self.own_rows]
+
+    @cached_property
     def host_bundles(self) -> list[str]:
         """DSH's own, which make the profile the kind that it is."""
         dependencies = self.draft.dependencies()

@@ -1,15 +1,15 @@
 """Booting with the plugin, and telling its faults from those that were there without it."""
 
 from contextlib import ExitStack
+from functools import cache
 
 from advisor.host.diagnosis import quoted
 from advisor.host.profile import ProfileFiles
 from advisor.host.rehearsal import boot as booting
-from advisor.host.rehearsal import refusals
+from advisor.host.rehearsal import clashes, refusals
 from advisor.host.rehearsal.as_published import as_published
 from advisor.host.rehearsal.boot import HUNG, Boot, Cast, Failure
 from advisor.host.rehearsal.composition import Composition
-from advisor.host.rehearsal.declarations import declarations_in
 from advisor.host.rehearsal.settings import StandIns, asks_for_settings, is_bug, rejects_their_shape
 from advisor.host.scratch import Scratch
 from lexicon.message import AdvisorError, Message
@@ -46,7 +46,8 @@ class _Trial:
         self._stack, self._is_as_published = stack, False
         self._scratch, self._composition, self._label = scratch, composition, label
         self._change, self._draft = composition.change, composition.draft
-        self._own_ids = [row.id for row in composition.own_rows]
+        self._hosts = _DESKTOP_STAND_IN if self._change.profile.is_desktop else composition.host_bundles
+        self._own_ids = composition.own_ids
         self._stand_ins = StandIns(self._draft.folder_of(self._change.package), self._change.profile, self._own_ids)
         # DSH's own packages that the user has added. An MCP server is a program of theirs, and provides no service.
         self._users_modules = [
@@ -59,8 +60,7 @@ class _Trial:
     def boot_with_what_it_needs(self) -> tuple[Boot, Cast]:
         """Alone at first. A neighbour joins only if it provides a service that is waited for."""
         composition = self._composition
-        hosts = _DESKTOP_STAND_IN if self._change.profile.is_desktop else composition.host_bundles
-        cast = Cast(hosts, [self._change.package], [], [row.package for row in composition.own_rows])
+        cast = Cast(self._hosts, [self._change.package], [], [row.package for row in composition.own_rows])
         while True:
             seen = self._boot(cast)
             if not (missing := {service for failure in seen.failures for service in failure.missing}):
@@ -92,26 +92,11 @@ class _Trial:
         return lacking if lacking and cast.plugins[:-1] and new and not any(each.error for each in new) else new
 
     def check_clashes(self, seen: Boot) -> None:
-        """With what the profile has and the rehearsal left out."""
-        neighbours = self._composition.neighbours
-        services = {service for service, row in seen.services.items() if row in self._own_ids}
-        tools = declarations_in(self._draft.folder_of(self._change.package)).tools.intersection(seen.tools)
-        for neighbour, has in neighbours.items():
-            for name in sorted(services & has.services | tools & has.tools):
-                raise AdvisorError(
-                    f"{self._label} clashes with the installed {neighbour}: both provide {quoted(name)}. "
-                    "Remove that one first, or choose another plugin.",
-                    f"{self._label} 与已安装的 {neighbour} 冲突：两者都提供 {quoted(name)}。请先卸载后者，或另选插件。",
-                )
-        off = {row.id for row in self._composition.rows if row.is_off}
-        for service in (service for row in self._own_ids if row not in off for service in seen.needs.get(row, ())):
-            is_replaced = self._users_modules or any(service in has.services for has in neighbours.values())
-            if (provider := seen.services.get(service)) in off and not is_replaced:
-                raise AdvisorError(
-                    f"{self._label} needs the row {quoted(provider)}, which is switched off in this profile. "
-                    "Switch it on, or choose another plugin.",
-                    f"{self._label} 需要条目 {quoted(provider)}，而它在该 profile 中已停用。请启用它，或另选插件。",
-                )
+        services_of_dsh = cache(lambda: self._boot(Cast(self._hosts, [], [], [])).services)
+        clashes.check_provides_nothing_twice(self._composition, self._label, seen)
+        clashes.check_starves_no_neighbour(self._composition, self._label, seen, services_of_dsh)
+        if not self._users_modules:  # one may stand in for the row
+            clashes.check_needs_no_row_that_is_off(self._composition, self._label, seen)
 
     def get_past(self, failure: Failure, bare: Cast) -> tuple[Cast, Message]:
         """Raises unless all that it lacked were settings that DSH has."""
