@@ -43,7 +43,7 @@ def of_failure(change: Change, draft: ProfileFiles, label: str, failure: Failure
 def for_settings(change: Change, label: str, rows: list[str], asked: str, last_error: str) -> AdvisorError:
     row, variables, patch = quoted(next(iter(rows), change.package)), dsh_home() / ".env", change.profile.patch_file
     said = Message(quoted(asked), quoted(asked))
-    if last_error not in ("", asked):
+    if last_error != asked:
         said = Message(f"{said.en}, and stopped at {quoted(last_error)}", f"{said.zh}，并停在 {quoted(last_error)}")
     command = f"{change.command} --configured"
     then = Message(

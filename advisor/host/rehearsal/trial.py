@@ -98,21 +98,23 @@ class _Trial:
         if not self._users_modules:  # one may stand in for the row
             clashes.check_needs_no_row_that_is_off(self._composition, self._label, seen)
 
-    def get_past(self, failure: Failure, bare: Cast) -> tuple[Cast, Message]:
+    def get_past(self, failure: Failure, cast: Cast) -> tuple[Cast, Message]:
         """Raises unless all that it lacked were settings that DSH has."""
         if not failure.error or failure == HUNG or is_bug(failure.error):
             raise refusals.of_failure(self._change, self._draft, self._label, failure)
-        cast, last = bare, failure
+        last = failure
         while (more := self._stand_ins.for_what_is_asked(cast, last.error)) != cast:
             cast, seen = more, self._boot(more)
             if not (later := _most_telling(self.new_failures(seen, cast))):
                 self.check_clashes(seen)
                 return cast, _WITH_VARIABLES if cast.variables else _WITH_SETTINGS
             last = later
+        if not last.error or is_bug(last.error):
+            raise refusals.of_failure(self._change, self._draft, self._label, last)
         asked = next((each.error for each in (last, failure) if asks_for_settings(each.error)), "")
-        if is_bug(last.error) or not (asked := asked or self._keys_that_cure_it(cast)):
-            raise refusals.of_failure(self._change, self._draft, self._label, last if is_bug(last.error) else failure)
-        if not (self._change.configured or self._composition.stays_off or self._asks_as_installed(failure, bare)):
+        if not (asked := asked or self._keys_that_cure_it(cast)):
+            raise refusals.of_failure(self._change, self._draft, self._label, failure)
+        if not (self._change.configured or self._composition.stays_off or self._asks_as_installed(last, cast)):
             raise refusals.for_settings(self._change, self._label, self._own_ids, asked, last.error)
         return cast, Message(
             f"It could be tried only up to where it asks for its settings: {quoted(asked)}.",
@@ -134,9 +136,11 @@ class _Trial:
         return ", ".join(name for name in keyed.variables if name not in cast.variables)
 
     def _asks_as_installed(self, failure: Failure, cast: Cast) -> bool:
+        """Never with a neighbour, whose installed folder may hold its login."""
         package, profile = self._change.package, self._change.profile
-        is_working = package in profile.installed() and bool(profile.manifest_of(package))
-        return is_working and failure in self._boot(cast, profile).failures
+        is_loaded = package in profile.installed() or not self._change.enable  # the latter by the user's own row
+        is_working = is_loaded and bool(profile.manifest_of(package))
+        return is_working and cast.plugins == [package] and failure in self._boot(cast, profile).failures
 
     def _boot(self, cast: Cast, source: ProfileFiles | None = None) -> Boot:
         if not self._is_as_published and self._involves_a_neighbour(cast):

@@ -92,11 +92,22 @@ def test_what_becomes_of_a_plugin_that_asks_for_a_key(advisor_of, monkeypatch, v
     assert ("ocr" in Profile().dependencies()) == said.startswith("tried")
 
 
-def test_an_upgrade_may_ask_for_what_the_installed_release_asks_for(advisor_of, monkeypatch):
+def test_an_upgrade_may_ask_for_what_the_installed_release_asks_for_and_no_more(advisor_of, monkeypatch):
+    def pretend(scratch, dsh, source, cast):
+        asks_more = cast.variables and source.manifest_of("ocr")["version"] == "3.0.0"
+        return boot.Boot(
+            [boot.Failure("", "OCR_REGION is not set" if asks_more else ASKS)] * len(cast.plugins), {}, {}, []
+        )
+
+    def install(version):
+        monkeypatch.setenv("FAKE_MANIFEST", f'{{"version": "{version}"}}')
+        carry_out(plan_install(advisor, "ocr", "web"), print)
+
     advisor = advisor_of(entry("ocr"))
-    carry_out(plan_install(advisor, "ocr", "web"), print)
-    failures = [boot.Failure("", ASKS)]
-    monkeypatch.setattr(boot, "boot", lambda *given: boot.Boot(failures * len(given[-1].plugins), {}, {}, []))
-    monkeypatch.setenv("FAKE_MANIFEST", '{"version": "2.0.0"}')
-    carry_out(plan_install(advisor, "ocr", "web"), print)
+    install("1.0.0")
+    monkeypatch.setattr(boot, "boot", pretend)
+    install("2.0.0")
+    (dsh_home() / ".env").write_text("OCR_KEY=1")
+    with pytest.raises(AdvisorError, match="OCR_REGION"):
+        install("3.0.0")
     assert Profile().dependencies() == {"ocr": "2.0.0"}
