@@ -18,11 +18,15 @@ from ranking.query.model import Query
 _LONG, _SHORT, _NAME = 240, 120, 40
 _MAX_URL, _MAX_NOTICE = 200, 800
 _TOPIC = re.compile(r"[\w-]{1,24}", re.ASCII)
-# No links, images, emphasis, HTML or chat-template tags.
-_MARKUP = str.maketrans({"<": "‹", ">": "›"} | {mark: "\\" + mark for mark in "\\[]*_~"})
+# No links, images, emphasis, formulas, entities, HTML or chat-template tags.
+_MARKUP = str.maketrans({"<": "‹", ">": "›"} | {mark: "\\" + mark for mark in "\\[]*_~$&"})
+# A bare address becomes a link whatever is escaped in it, so one of its marks gives way to a look-alike.
+_ADDRESS_MARK = re.compile(r"(?ai):(?=//)|(?<=www)\.|(?<=[\w.+-])@(?=[\w.-]*\.[\w-]*[a-z])")
+_LOOK_ALIKES = {":": "：", ".": "．", "@": "＠"}
 _QUOTES = str.maketrans(dict.fromkeys('"`“”„‟＂〝〞', "'"))
 
 _AT_A_TERMINAL = Message("At a terminal: ", "在终端安装：")
+_HOW_TO_INSTALL = Message("To install one, say which.", "想安装哪个，直接说即可。")
 _NOT_INSTALLABLE = Message("nothing to install", "无可安装内容")
 
 
@@ -38,7 +42,7 @@ class MarkdownCard(NamedTuple):
     def plain(self, message: Message) -> str:
         """For a message that can hold a server's or an entry's words. Only a command of ours stays as it is."""
         pieces = re.split(f"(`{re.escape(program())} [\\w .-]*`)", one_line(self.viewer.say(message), _MAX_NOTICE))
-        return "".join(piece if place % 2 else piece.translate(_MARKUP) for place, piece in enumerate(pieces))
+        return "".join(piece if place % 2 else _inert(piece) for place, piece in enumerate(pieces))
 
     def line(self, hit: Hit, query: Query | None = None, columns: int = _SHORT) -> str:
         plugin, say = hit.plugin, self.viewer.say
@@ -47,7 +51,7 @@ class MarkdownCard(NamedTuple):
         if plugin.bare_name.lower() not in (name or "").lower():
             parts.append(quoted(shorten(plugin.bare_name, _NAME)))
         if plugin.owner and f"{plugin.owner}/" not in (name or ""):
-            parts.append(f"@{shorten(plugin.owner, _NAME)}".translate(_MARKUP))
+            parts.append(_inert(f"@{shorten(plugin.owner, _NAME)}"))
         badges = [badge.text for badge in wording.badges(plugin)]
         if self.viewer.is_installed(plugin):
             badges.append(wording.INSTALLED)
@@ -68,6 +72,8 @@ class MarkdownCard(NamedTuple):
             if others:
                 lines = (f"{place}. {self.line(hit, result.query)}" for place, hit in enumerate(others, 2))
                 yield f"**{say(wording.ALTERNATIVES)}**\n\n" + "\n".join(lines)
+            if not all(self.viewer.is_installed(hit.plugin) for hit in result.hits):
+                yield say(_HOW_TO_INSTALL)
         else:
             yield say(wording.NO_MATCH)
         if held_back := wording.held_back(result, _mention):
@@ -81,13 +87,17 @@ class MarkdownCard(NamedTuple):
         lines = [f"1. {self.line(hit, query, _LONG)}", " ".join(facts)]
         if lacking := wording.lacking(hit):
             lines.insert(1, self.plain(lacking))
-        if command := self.viewer.install_command(hit):
+        if not self.viewer.is_installed(plugin) and (command := self.viewer.install_command(hit)):
             lines.append(f"{self.viewer.say(_AT_A_TERMINAL)}`{command}`")
-        return "\n   ".join(filter(None, lines))
+        return "\n   - ".join(filter(None, lines))  # Markdown would run bare lines together
 
 
 def quoted(text: str) -> str:
-    return f'"{text.translate(_QUOTES).translate(_MARKUP)}"'
+    return f'"{_inert(text.translate(_QUOTES))}"'
+
+
+def _inert(text: str) -> str:
+    return _ADDRESS_MARK.sub(lambda mark: _LOOK_ALIKES[mark[0]], text).translate(_MARKUP)
 
 
 def _mention(plugin: Plugin) -> str:

@@ -25,6 +25,28 @@ def test_the_feeds_text_stays_inside_its_quotes(advisor_of):
     assert not re.search(r"<[/｜]|(?<!\\)\]\(", card)
 
 
+def test_addresses_prices_and_entities_in_a_description_stay_text(advisor_of):
+    card = card_of(advisor_of(entry("loud", "$5 or $9 &copy; HTTPS://a.example www.b.example me@c.example kiln@1.2")))
+    assert r'"\$5 or \$9 \&copy; HTTPS：//a.example www．b.example me＠c.example kiln@1.2"' in card
+
+
+def test_no_line_runs_into_the_last_and_the_reader_learns_how_to_install(advisor_of):
+    card = card_of(advisor_of(entry("kiln", "Fires kilns", topics=["clay"]), config="attribution = false"))
+    assert card.splitlines()[2:] == [
+        "   - #clay <https://registry.example/kiln/>",
+        "   - At a terminal: `plugin-advisor install kiln`",
+        "",
+        "To install one, say which.",
+    ]
+
+
+def test_what_is_installed_is_not_offered_again(advisor_of):
+    advisor = advisor_of(entry("kiln", "Fires kilns"))
+    viewer = Viewer(advisor, "en")
+    viewer.is_installed = lambda _: True
+    assert not re.search(r"\binstall\b", MarkdownCard(viewer).search(advisor.search("kiln")))
+
+
 def test_every_hit_can_be_installed_from_what_is_shown(advisor_of):
     targets = [
         "github:ann/notes",
