@@ -15,11 +15,12 @@ Worth = Callable[[str], dict[str, float]]  # the needs of the request that a tex
 _DSH = r"(?>(?:DeepSeek[ -]Harness|DSH)(?: ?[(（](?:DeepSeek Harness|DSH)[)）])?(?: Web(?: ?G?UI)?)?)"
 # Each could be said of any plugin in the registry.
 _BOILERPLATE = re.compile(
-    rf"(?ai)^(?:(?:this is )?an? |这是一[个款]|一[个款])?(?:适用于|用于|面向)? ?{_DSH} ?的? ?(?:plugin|插件)"
-    r"(?: ?[:：，,—–-]+| that | which | to | for ) ?"
+    rf"(?ai)^(?:(?:this is )?an? |这是一[个款]|一[个款])?(?:适用于|用于|面向)? ?{_DSH} ?的? ?"
+    r"(?:(?:web|client) )*(?:plugin|插件)(?: ?[:：，,—–-]+| that | which | to | for ) ?"
     rf"|^an? plugin for {_DSH}(?: that| which| to| ?[:,—–-]+) "
-    rf"|(?: plugin)? for (?:the )?{_DSH}(?= ?[.,:;—–|(/·]| - | that | with |$)"
-    rf"|^(?:(?:一[个款])?(?:适用于|用于|面向) ?{_DSH} ?的|{_DSH} ?的|(?-i:DeepSeek Harness) (?=[^ -~])) ?"
+    # In "the first plugin for DSH, and", the noun must stay.
+    rf"|(?: plugin(?! for (?:the )?{_DSH},))? for (?:the )?{_DSH}(?= ?[.,:;—–|(/·]| - | that | with |$)"
+    rf"|^(?:(?:一[个款])?(?:适用于|用于|面向) ?{_DSH} ?的|{_DSH} ?的|(?-i:DeepSeek Harness) (?=[^ -~])(?!插件)) ?"
 )
 _SENTENCE_END = re.compile(r"[。！？] ?|[.!?] (?![a-z])| [|/·—–-] | ?(?:｜|\|\|) ?")
 _CLAUSE_END = re.compile(r"[。！？；，：] ?|[.!?;,:] | [|·—–-] | ?(?:｜|——) ?")
@@ -51,6 +52,8 @@ def gist(plugin: Plugin, language: Language, columns: int, worth: Worth) -> str:
     """If it must be cut, it begins at the first clause from which the most of the request is in view."""
     whole = in_language(plugin, language)
     text = _BOILERPLATE.sub("", _without_name(whole, plugin.bare_name)).strip(_JOINTS) or whole
+    if whole[:1].isupper() and re.match("[a-z]+ ", text):
+        text = text[0].upper() + text[1:]
     if width(text) <= columns:
         return text
     clauses = _split(text, _CLAUSE_END)

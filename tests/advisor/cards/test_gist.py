@@ -9,9 +9,12 @@ from tests.support import entry
 @pytest.mark.parametrize(
     ("description", "expected"),
     [
-        ("A DeepSeek Harness plugin that fires kilns.", "fires kilns."),
-        ("DeepSeek Harness (DSH) Web plugin: fires kilns", "fires kilns"),
-        ("A plugin for DSH to fire kilns", "fire kilns"),
+        ("A DeepSeek Harness plugin that fires kilns.", "Fires kilns."),
+        ("DeepSeek Harness (DSH) Web plugin: fires kilns", "Fires kilns"),
+        ("A plugin for DSH to fire kilns", "Fire kilns"),
+        ("DeepSeek Harness web client plugin: ffmpeg-based kiln films", "ffmpeg-based kiln films"),
+        ("The first kiln plugin for DeepSeek Harness, and a timer", "The first kiln plugin, and a timer"),
+        ("DeepSeek Harness 插件（工具集）：记录窑温", "DeepSeek Harness 插件（工具集）：记录窑温"),
         ("Kiln timer plugin for the DeepSeek Harness Web UI: with a bell", "Kiln timer: with a bell"),
         ("dsh-kiln — a kiln timer", "a kiln timer"),
         ("一个适用于DSH的插件，记录窑温", "记录窑温"),
