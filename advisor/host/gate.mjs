@@ -50,8 +50,8 @@ async function ask(ctx, { agent, signal }, { title, detail, yes, no }) {
   try {
     const questions = [detail ? { ...question, detail } : question]
     return (await ctx.get('userQuestions').ask({ agent, signal, questions })).answers[0] ?? {}
-  } catch {
-    return undefined
+  } catch (error) {
+    return error?.code === 'ASK_CANCELLED' ? {} : undefined // closing the question is a no; else nobody was asked
   }
 }
 
