@@ -21,13 +21,13 @@ def time_builds(sandboxes: Mapping[str, Sandbox], entries: int, runs: int, by_cp
     first, second = feed.with_suffix(".first"), feed.with_suffix(".second")
     write_next_edition(shutil.copyfile(feed, first), second)
     costs: defaultdict[str, list[Cost]] = defaultdict(list)
-    for _ in range(max(1, min(runs, _MOST_ROUNDS, _ENTRIES_IN_ALL // entries))):
+    for turn in range(max(1, min(runs, _MOST_ROUNDS, _ENTRIES_IN_ALL // entries))):
         shutil.copyfile(first, feed)
         for ending, sandbox in sandboxes.items():
             sandbox.empty_the_home()
             costs[FIRST_ANSWER + ending] += run_each([sandbox.command("search", "screenshot 截图")], by_cpu)
         shutil.copyfile(second, feed)
         for ending, sandbox in sandboxes.items():
-            if not ending or entries <= _ENTRIES_IN_ALL:
+            if not ending or (turn == 0 and entries <= _ENTRIES_IN_ALL):  # a baseline's may be a whole build
                 costs[REFRESH + ending] += run_each([sandbox.command("rebuild-index")], by_cpu)
     return {label: Cost.of(each) for label, each in costs.items()}
