@@ -11,6 +11,10 @@ from lexicon.message import Message
 
 UNCHECKED = Message("it is unchecked, with no verification or audit", "未经检查，没有验证或审计信息")
 _ALIVE = ("", "renamed", "merged", "topic-removed")
+_KINDS = {
+    "ecosystem-plugin": Message("it is a related project that DSH would not load", "属于周边项目，DSH 不会加载它"),
+    "ecosystem-app": Message("it is a separate app, not a plugin", "属于独立应用，不是插件"),
+}
 _IN_CHINESE = {
     "high": "高",
     "critical": "严重",
@@ -94,7 +98,7 @@ class Gate(NamedTuple):
 
     def _distrust(self, standing: Standing) -> Iterator[Message]:
         if kind := standing.kind:
-            yield Message(f"it is listed as {kind}, not a plugin", f"类型为 {kind}，不是插件")
+            yield _KINDS.get(kind, Message(f"it is listed as {kind}, not a plugin", f"类型为 {kind}，不是插件"))
         if standing.is_core:
             yield Message("it is part of DSH itself", "属于 DSH 自带组件")
         if standing.health not in _ALIVE:

@@ -64,3 +64,9 @@ def test_a_later_release_outlives_a_misfit():
     gate = Gate(dsh_version="0.2.1", misfits=(Misfit("npm:a", "0.2.1", "", time.time()),))
     assert gate.compatible(GOOD._replace(releases=(NEW,))) is False
     assert gate.compatible(GOOD._replace(releases=(NEW._replace(published=time.time() + 60),))) is True
+
+
+@pytest.mark.parametrize("kind", ["ecosystem-plugin", "ecosystem-app"])
+def test_the_registrys_kinds_are_explained_in_plain_words(kind):
+    (objection,) = Gate(5, True).objections(GOOD._replace(kind=kind))
+    assert kind not in objection.en + objection.zh
