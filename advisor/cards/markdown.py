@@ -72,7 +72,7 @@ class MarkdownCard(NamedTuple):
             if others:
                 lines = (f"{place}. {self.line(hit, result.query)}" for place, hit in enumerate(others, 2))
                 yield f"**{say(wording.ALTERNATIVES)}**\n\n" + "\n".join(lines)
-            if not all(self.viewer.is_installed(hit.plugin) for hit in result.hits):
+            if any(not (hit.objections or self.viewer.is_installed(hit.plugin)) for hit in result.hits):
                 yield say(_HOW_TO_INSTALL)
         else:
             yield say(wording.NO_MATCH)
