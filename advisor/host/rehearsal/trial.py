@@ -111,6 +111,8 @@ class _Trial:
             last = later
         if not last.error or is_bug(last.error):
             raise refusals.of_failure(self._change, self._draft, self._label, last)
+        if rejects_their_shape(last.error):
+            self.check_accepts_users_settings(cast)
         asked = next((each.error for each in (last, failure) if asks_for_settings(each.error)), "")
         if not (asked := asked or self._keys_that_cure_it(cast)):
             raise refusals.of_failure(self._change, self._draft, self._label, failure)
