@@ -2,19 +2,19 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, get_args
+from typing import TYPE_CHECKING, Self
 
-from advisor import notices, sorting
+from advisor import notices
 from advisor.dsh_memory import DshMemory
 from advisor.language import language_of
 from advisor.live_index import LiveIndex
 from advisor.paths import Paths
-from advisor.results import Hit, Order, SearchResult
+from advisor.results import Order, SearchResult
+from advisor.searching import MAX_QUERY_LENGTH, Search, as_list, check_request, cleaned, in_the_feed_first
 from advisor.settings import Settings, check_dsh_version
 from advisor.watched import Watched
 from indexer.cache.manifest import Manifest
@@ -23,21 +23,15 @@ from indexer.cache.store import Store
 from indexer.registry.identity import Identity
 from indexer.registry.plugin import Plugin
 from indexer.storage.index import Index
-from lexicon.message import AdvisorError, Language, Message, Progress
+from lexicon.message import Language, Message, Progress
 from lexicon.printable import one_line
-from ranking.confidence import assess
 from ranking.gate import Gate
 from ranking.query.mentions import terms_in
-from ranking.query.reading import read_query
-from ranking.stage import Ranking
 
 if TYPE_CHECKING:
     from advisor.upkeep.audit import Audit
     from advisor.upkeep.inventory import Inventory
     from indexer.cache.updater import Update, Updater
-
-MAX_QUERY_LENGTH = 4000
-_NAMED_NOTICES = 3
 
 
 class Advisor:
@@ -113,44 +107,22 @@ class Advisor:
         """
         settings, gate = self.settings, self.gate(dsh_version)
         limit = settings.max_results if limit is None else limit
-        keywords, exclude = ([each] if isinstance(each, str) else list(each or ()) for each in (keywords, exclude))
-        _check_request(query, keywords + exclude, limit, sort)
-        unwanted = tuple(filter(None, (one_line(text, MAX_QUERY_LENGTH) for text in exclude)))
-        query, *keywords = (one_line(text, MAX_QUERY_LENGTH) for text in (query, *keywords))
+        keywords, exclude = as_list(keywords), as_list(exclude)
+        check_request(query, keywords + exclude, limit, sort)
+        text = one_line(query, MAX_QUERY_LENGTH)
+        search = Search(text, cleaned(keywords), cleaned(exclude), limit, sort, include_all, explain)
+        language = language or language_of(text or " ".join(search.keywords), settings.language)
         with self._lock:
             index, manifest = self._current()
-            admitted = _admitted(index, None if include_all or manifest.is_starter else gate)
-            plan = settings.ranking
-            read = read_query(query, tuple(filter(None, keywords)), index, plan.weights, unwanted)
-            depth = max(limit, sorting.DEPTH) if sort else limit
-            history = plan.pipeline.run(Ranking(index, read, depth, admitted, plan.weights))
-            held_back = len(history[-1].withheld) + history[-1].unscored
-            shown, gated = sorting.first_in_order(history[-1], sort, limit, gate) if sort else ([], [])
-            if not shown:  # with no good match to sort, the closest come first
-                shown, gated, sort = history[-1].top(limit), history[-1].top_withheld(limit), None
-            missed = [Hit.judged(index.plugin(document), gate) for document in gated]
-            hits = self._hits(shown, history, gate, explain)
-            named = _in_the_feed_first(history[-1].query.named, manifest)
-            withheld = [index.plugin(document) for document in named if not admitted[document]][:_NAMED_NOTICES]
-        said = self._data_notices(manifest)
-        said += [notices.withheld_notice(plugin, gate.objections(plugin)) for plugin in withheld]
-        if held_back and not (hits or manifest.tally.get("security") or manifest.tally.get("verification")):
-            said.append(notices.NO_VERDICTS)
-        if hits and (corrections := history[-1].query.corrections):
-            said.append(notices.correction_notice(corrections))
-        if sort == "newest" and not hits[0].published:
-            said.append(notices.NO_DATES)
-        if exclusions := history[-1].query.exclusions:
-            said.append(notices.exclusion_notice(exclusions))
-        language = language or language_of(query or " ".join(keywords), settings.language)
-        return SearchResult(history[-1].query, hits, held_back, said, manifest.feed_date, language, missed, sort)
+            result = search.run(index, manifest, settings.ranking, gate, language)
+        return result._replace(notices=self._data_notices(manifest) + result.notices)
 
     def find(self, name: str) -> list[Plugin]:
         """Every plugin that an id, name, `owner/repo`, target, link or install command could mean, gated or not."""
-        _check_request(name, [], 1)
+        check_request(name, [], 1)
         with self._lock:
             index, manifest = self._current()
-            return [index.plugin(document) for document in _in_the_feed_first(index.named(name), manifest)]
+            return [index.plugin(document) for document in in_the_feed_first(index.named(name), manifest)]
 
     def listed(self, identity: Identity | None) -> list[Plugin]:
         """The entries for this code, under its present name or a former one. They all carry the same verdict."""
@@ -254,42 +226,7 @@ class Advisor:
             failure = store.unwritable(error).message
         return [notices.starter_notice(failure) if manifest.is_starter else notices.stale_notice(manifest, failure)]
 
-    def _hits(self, documents: list[int], history: list[Ranking], gate: Gate, explain: bool) -> list[Hit]:
-        final, hits = history[-1], []
-        for document, (confidence, lacks) in zip(documents, assess(final, documents), strict=True):
-            explanation: tuple[tuple[str, float], ...] = ()
-            if explain and not final.query.is_empty:
-                scores = [ranking.scores.get(document, 0.0) for ranking in history]
-                steps = zip(self.settings.ranking.pipeline.steps, pairwise(scores), strict=True)
-                explanation = tuple((step.name, after - before) for step, (before, after) in steps)
-            hit = Hit.judged(final.index.plugin(document), gate, final.scores.get(document, 0.0), explanation)
-            hits.append(hit._replace(confidence=confidence, lacks=lacks))
-        return hits
-
 
 @lru_cache(maxsize=8)
 def _store_for(paths: Paths, index_url: str, catalogs: tuple[str, ...]) -> Store:
     return Store.within(paths.cache_folder, paths.lexicon_file, index_url, catalogs)
-
-
-def _admitted(index: Index, gate: Gate | None) -> bytes:
-    return index.derived(("admitted", gate), lambda: gate.admitted(index) if gate else b"\1" * len(index))
-
-
-def _in_the_feed_first(named: Sequence[int], manifest: Manifest) -> Sequence[int]:
-    """A catalogue's own entries come after the feed's, and never make the name of one of those ambiguous."""
-    return [document for document in named if document < manifest.indexed] or named
-
-
-def _check_request(query: str, keywords: list[str], limit: int, sort: Order | None = None) -> None:
-    if max(len(query), sum(map(len, keywords))) > MAX_QUERY_LENGTH:
-        raise AdvisorError(
-            f"The query or its keywords are over the limit of {MAX_QUERY_LENGTH:,} characters. Use one sentence.",
-            f"查询或关键词超过 {MAX_QUERY_LENGTH} 个字符的上限，请用一句话描述。",
-        )
-    if limit < 1:
-        raise AdvisorError(f"The limit is {limit}. It must be at least 1.", f"数量上限为 {limit}，至少应为 1。")
-    if sort and sort not in get_args(Order):
-        raise AdvisorError(
-            f"Can't sort by {sort!r}. Use stars or newest.", f"无法按 {sort!r} 排序，请使用 stars 或 newest。"
-        )

@@ -76,7 +76,7 @@ def correction_notice(corrections: tuple[tuple[str, str], ...]) -> Message:
 
 def exclusion_notice(exclusions: tuple[Exclusion, ...]) -> Message:
     left_out = [
-        Message(f'plugins that involve "{words}"', f"涉及“{words}”的插件")
+        Message(f'plugins that use or need "{words}"', f"用到或需要“{words}”的插件")
         if terms
         else Message(f"{words} and its copies", f"{words} 及其副本")
         for words, _, terms in exclusions
@@ -87,7 +87,9 @@ def exclusion_notice(exclusions: tuple[Exclusion, ...]) -> Message:
 
 def withheld_notice(plugin: Plugin, objections: Sequence[Message]) -> Message:
     reasons = joined(objections, "; ", "；")
-    return Message(f"{plugin.name} is held back: {reasons.en}.", f"{plugin.name} 已被拦下：{reasons.zh}。")
+    # With its owner, since a namesake may be among the results.
+    name = f"@{plugin.repository}" if plugin.repository else plugin.name
+    return Message(f"{name} is held back: {reasons.en}.", f"{name} 已被拦下：{reasons.zh}。")
 
 
 def naming_notices(meant: dict[str, list[Plugin]]) -> list[Message]:

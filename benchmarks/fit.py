@@ -34,6 +34,7 @@ from ranking import plausibility
 from ranking.plan import Plan
 
 _TUNING_SETS = ("snapshot", "extra")
+_OPENING = 120  # characters of a description, which stand as a request for it too
 _POPULAR_WORTH = 0.04  # 25 points more of popular answers are worth 0.01 of nDCG
 
 _tell = partial(click.echo, err=True)
@@ -88,7 +89,7 @@ def _train(index: Index, parallel: Path | None, seed: int) -> None:
     ]
     lessons = [*asked, *lexicon_lessons(), *(parallel_lessons(parallel) if parallel else ())]
     _save(VECTORS_FILE, learn_vectors(lessons, index, Schedule(seed=seed)))
-    possible = [query for _, queries in asked for query in queries]
+    possible = [text for (_, _, about), queries in asked for text in [*queries, about[:_OPENING]] if text]
     impossible = read_text(SETS / "training" / "impossible.txt").splitlines()
     _save(plausibility.FILE, learn_plausibility(possible, impossible, index, term_vectors()))
     index.close()

@@ -16,7 +16,7 @@ REFUSALS = Cues.of("""
     不涉及, 不绑定, 避开, 绕开, 摆脱, 去掉带, 不跟, 不和, 别太, 不要太, 不要, 不想要, 不需要, 不用, 不想用, 别用, 不使用
     无需, 无须, 不依赖, 别依赖, 不想依赖, 不基于, 不走, 别走, 不想走, 不带, 别带, 不含, 不包含, 不包括, 不考虑, 不靠
     不经过, 不通过, 不调用, 别调用, 不想调用, 除了, 除开, 除去, 排除, 排除掉, 别给我, 别推荐, 别推, 别来, 别要, 别是
-    不能是, 但不是, 只要不是, 勿用
+    别给我推, 别给我推荐, 别再推荐, 不要推荐, 不要给我, 不要给我推荐, 不用推荐, 不能是, 但不是, 只要不是, 勿用
 """)
 # The same, but only before a verb of using: "that doesn't need Docker", not "that doesn't crash".
 DENIALS = Cues.of("""
@@ -28,7 +28,7 @@ DENIALS = Cues.of("""
 BARE = Cues.of("not, no, 不是")
 # And these only before a product's name.
 DISLIKES = Cues.of("""
-    i'm not a, i'm not an, not a fan of, leave out, leaving out, omit, filter out, nothing, not allowed to use
+    i'm not a, i'm not an, not a fan of, skip the, leave out, leaving out, omit, filter out, nothing, not allowed to use
     instead of, rather than, besides, apart from, aside from, hate, dislike, don't like, do not like, tired of, sick of
     to avoid, non, -, i don't have, we don't have, i do not have, i have no, we have no, i can't use, we can't use
     i cannot use, i'm not on, i am not on, we're not on, we are not on, i'm not using, aren't on

@@ -21,6 +21,8 @@ class Assessment(NamedTuple):
 def assess(ranking: Ranking, documents: list[int]) -> list[Assessment]:
     query, reader = ranking.query, SignReader(ranking)
 
+    typed: dict[str, str] = {}
+
     def one(document: int) -> Assessment:
         if query.is_empty or document in query.named:
             return Assessment()
@@ -28,14 +30,15 @@ def assess(ranking: Ranking, documents: list[int]) -> list[Assessment]:
             return Assessment()
         if query.replaced:  # its words are the named plugin's, and were not typed
             return Assessment("weak")
-        lacks = dict.fromkeys(filter(None, (_as_typed(need, query.text) for need in reader.lacking(document))))
+        if not typed:
+            typed.update((key_piece(word), word) for word in words_and_breaks(query.text))
+        lacks = dict.fromkeys(filter(None, (_as_typed(need, typed) for need in reader.lacking(document))))
         return Assessment("weak", tuple(lacks)[:_MOST_LACKS])
 
     return list(map(one, documents))
 
 
-def _as_typed(need: Need, text: str) -> str:
+def _as_typed(need: Need, typed: dict[str, str]) -> str:
     if is_cjk(need.key):
         return need.key.strip()
-    typed = {key_piece(word): word for word in words_and_breaks(text)}
     return " ".join(typed.get(f"{stem} ", stem.lower()) for stem in need.key.split())

@@ -21,7 +21,7 @@ class Signs(NamedTuple):
 ANSWERS = Signs(
     16.11, -10.45, 3.63, 6.13, 4.61, -8.53, 5.63, 0.0, -14.77
 )  # against the best result of an impossible request
-DOES_THE_JOB = Signs(7.98, 1.3, 0.1, 0.45, -0.0, -0.18, 1.59, 6.38, -13.24)  # against a result that doesn't
+DOES_THE_JOB = Signs(8.18, 1.21, 0.16, 0.52, -0.06, -0.25, 1.61, 6.25, -13.12)  # against a result that doesn't
 
 
 class Weights(NamedTuple):
@@ -46,7 +46,7 @@ class Weights(NamedTuple):
     # What a match is worth.
     rarity_power: float = 0.72  # damped, because in a short sentence the rarest word is often incidental
     saturation: float = 0.45  # BM25's k1; low, so that covering another need beats repeating a word
-    axis_worth: float = 0.3  # in choosing which matches to score
+    axis_worth: float = 0.17  # in choosing which matches to score
     mass_power: float = 0.5  # how `related` grows with all that a query's words could earn
 
     strong_odds: float = 0.4  # a result is strong from these log odds of doing the job

@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import traceback
 from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ from advisor.host.version import learn_version_of_running_dsh
 from advisor.notices import unexpected
 from advisor.upkeep.alarm import alarms
 from lexicon.message import AdvisorError, Language
+from lexicon.printable import without_secrets
 
 if TYPE_CHECKING:
     from advisor.agent.changes import Changes
@@ -58,7 +60,7 @@ class AdvisorTool:
         except AdvisorError as error:
             problem = error.message
         except Exception as error:
-            logging.exception("The call failed")
+            logging.error(without_secrets(traceback.format_exc()))
             problem = unexpected(error)
         return outcome("failed", problem.say(self._audience.language(arguments, request)), is_error=True)
 

@@ -15,7 +15,8 @@ from ranking.stages.coverage import JUDGED, Coverage
 from ranking.weights import Signs
 
 _SHOWN = 5
-_REJECTED = 0.945  # of the requests that nothing should match, at the default threshold
+_REJECTED = 0.94  # of the requests that nothing should match, at the default threshold
+_UNUSED = dict.fromkeys(("share_found", "brevity", "lead"), 0.0)  # these tell results apart, not requests
 _SHRINKAGE = 0.05
 
 _Seen = tuple[Question, list[tuple[Signs, int | None]]]  # the leading results, each with its grade
@@ -24,13 +25,12 @@ _Seen = tuple[Question, list[tuple[Signs, int | None]]]  # the leading results, 
 def calibrate(index: Index, admitted: bytes, plan: Plan, questions: Sequence[Question]) -> dict[str, Signs]:
     seen = list(_observe(index, admitted, plan, questions))
     graded = [(signs, grade) for each, results in seen if each.kind != "none" for signs, grade in results]
-    impossible = [
-        [signs._replace(lead=0) for signs, _ in results[:JUDGED]] for each, results in seen if each.kind == "none"
+    # A request that has an answer should get results, even where the leaders are only near misses.
+    leaders_of = [
+        (each.kind != "none", [signs._replace(**_UNUSED) for signs, _ in results[:JUDGED]]) for each, results in seen
     ]
-    answers = _logistic(
-        [(signs._replace(lead=0), True) for _, results in seen for signs, grade in results[:JUDGED] if grade == 2]
-        + [(signs, False) for leaders in impossible for signs in leaders]
-    )
+    answers = _logistic([(signs, is_possible) for is_possible, leaders in leaders_of for signs in leaders])
+    impossible = [leaders for is_possible, leaders in leaders_of if not is_possible]
     best_odds = [max((float(np.dot(signs, answers)) for signs in leaders), default=-99) for leaders in impossible]
     shift = Coverage().threshold - float(np.quantile(best_odds, _REJECTED))
     return {

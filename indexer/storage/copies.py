@@ -12,7 +12,7 @@ from indexer.registry.plugin import Plugin
 
 _FILE = "copies.bin"
 _BOILERPLATE = r"deepseek|harness|dsh|plugins?|插件|\W+"
-_TELLING = 30  # bytes; strangers write a shorter text alike, so it makes a copy only under the same name
+_TELLING = 24  # bytes; strangers write a shorter text alike, so it makes a copy only under the same name
 _ALIKE = 88  # percent, for a text that was touched up under the same name
 
 

@@ -23,9 +23,9 @@ class Keywords:
     topics: float = 0.25
     description: float = 1.0
     cutoff: float = 0.1  # with bm25, a match needs this share of the best score
-    depth: int = 40  # with bm25, how many matches go on to later stages; more if the limit or a filter asks
-    famous: int = 8  # how many of the best matches with many stars go on beside them
-    axes: int = 16  # how many axes of the query's vector help to choose them
+    depth: int = 56  # with bm25, how many matches go on to later stages; more if the limit or a filter asks
+    famous: int = 10  # how many of the best matches with many stars go on beside them
+    axes: int = 20  # how many axes of the query's vector help to choose them
 
     def __post_init__(self) -> None:
         check_range(self, "name", "topics", "description", "famous", "axes")

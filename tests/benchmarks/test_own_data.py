@@ -15,7 +15,7 @@ from tests.support import ROOT, entry, feed_bytes
 # The right answer is the plain one, and the default weights prefer the other's stars.
 ENTRIES = [
     entry("plain", "A terminal panel for the web UI."),
-    entry("starred", "A terminal panel for the web UI, and pets.", stars=60),
+    entry("starred", "A terminal panel for the web UI, and pets.", stars=300),
     entry("ocr", "Reads the text in a screenshot."),
 ]
 

@@ -62,7 +62,7 @@ def test_the_command_line_with_a_source_that_fails_later():
     assert "Indexed 1 " in built.stdout
     assert (failed.returncode, failed.stdout) == (2, "")
     assert failed.stderr == f"Error: {url}/feed answered HTTP 403 Forbidden. Check the address and your proxy.\n"
-    assert "add shot" in run("search", "screenshot").stdout
+    assert "install shot" in run("search", "screenshot").stdout
     status = run("status").stdout
     assert f"{url}/feed\n" in status
     assert "SECRET" not in status

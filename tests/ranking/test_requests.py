@@ -51,6 +51,8 @@ def advisor(tmp_path_factory):
     ("text", "left_out", "kept"),
     [
         ("notifications but not on Slack", {"slack-notify", "dsh-slackbot"}, "desktop-notify"),
+        ("notifications, skip the Slack ones", {"slack-notify"}, "desktop-notify"),
+        ("通知，别给我推 Slack", {"slack-notify"}, "desktop-notify"),
         ("not slack notifications", {"slack-notify"}, "desktop-notify"),
         ("notifications -slack", {"slack-notify"}, "desktop-notify"),
         ("notifications. Slack is not an option", {"slack-notify"}, "desktop-notify"),
@@ -220,7 +222,7 @@ def test_the_command_leaves_out_and_explains(advisor_of):
     assert (query["excluded"], query["constraints"], len(query["parts"])) == (["slack"], ["local"], 2)
     printed = run(*arguments)
     assert "Left out: slack" in printed.stdout
-    assert 'Left out: plugins that involve "slack"' in printed.stderr
+    assert 'Left out: plugins that use or need "slack"' in printed.stderr
 
 
 PIECES = """

@@ -143,7 +143,11 @@ def misfit(pinned: Pinned, unmet: dict[str, str], dsh: Dsh, profile: Profile) ->
 
 def _instead(advisor: Advisor, target: str, dsh: Dsh, profile: Profile) -> list[Message]:
     entries = advisor.listed(identity_of(target))
-    if not (entries and (hit := closest_safe(advisor, entries[0], installed_check(profile.name), dsh.version))):
+    try:
+        hit = closest_safe(advisor, entries[0], installed_check(profile.name), dsh.version) if entries else None
+    except AdvisorError:  # a broken stage must not take the place of the refusal
+        return []
+    if not hit:
         return []
     name = offered_name(advisor.find, hit.plugin)
     return [Message(f"The closest plugin that may fit is `{name}`.", f"最接近且可能适用的插件是 `{name}`。")]

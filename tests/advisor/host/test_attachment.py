@@ -152,7 +152,7 @@ def test_status_tells_each_state_and_attach_repairs():
     attach()
     assert describe_routes().en.startswith("attached, in")
     (consent_folder() / "gate.mjs").unlink()
-    assert "gate is missing" in describe_routes().en
+    assert "consent script is missing" in describe_routes().en
     assert attach()
     patch_file().write_text(patch_file().read_text(encoding="utf-8").replace('command: "', 'command: "x'))
     assert "Python that is gone" in describe_routes().en
