@@ -76,7 +76,8 @@ def test_a_killed_rebuild(advisor, event, file, answer):
 )
 def test_ctrl_c(advisor, event, file):
     done = rebuild_struck(signal.SIGINT, event, file)
-    assert (done.returncode, done.stderr) == (2, "Error: Interrupted.\n")
+    in_both = " 错误：已中断。" * (file == "click")  # so early, the language is not known
+    assert (done.returncode, done.stderr) == (2, f"Error: Interrupted.{in_both}\n")
     assert ids(advisor.search("screenshot")) == ["old"]
     assert_tidy(advisor.store)
 
