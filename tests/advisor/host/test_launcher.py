@@ -33,7 +33,6 @@ def test_the_command_has_the_servers_home_and_the_rows_settings(home, tmp_path, 
     (tmp_path / dsh_home).mkdir(parents=True)
     (home / "config.toml").write_text("max_results = 7\ndsh_command = 'mine'")
     monkeypatch.delenv("PLUGIN_ADVISOR_INDEX_URL")
-    monkeypatch.delenv("PLUGIN_ADVISOR_DSH_COMMAND", raising=False)
     monkeypatch.setenv("HOME", str(tmp_path / "me"))
     monkeypatch.setenv("DSH_HOME", str(tmp_path / dsh_home))
     monkeypatch.setenv("ADVISOR_PROFILE_URL", "file:///anywhere/profiles/tui/")
