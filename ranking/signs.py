@@ -9,12 +9,6 @@ from ranking.query.model import Need, Sentence
 from ranking.stage import Ranking, Scores
 from ranking.weights import Signs
 
-_ENOUGH_WORDS = 12
-_ENOUGH_FOUND = 4
-_SAME_SUBJECT = 0.7
-_SURE = 6.0  # log odds
-_MINOR, _ONE_CHARACTER = 0.3, 0.5  # of a word
-
 # Places in a sentence are the bits of a number.
 _Piece = tuple[Need, int, float, bool]  # a main need, its places, its size, and whether the lexicon lacks it
 _Part = tuple[Scores, int]  # a need's matches and its places
@@ -26,12 +20,14 @@ class SignReader:
     def __init__(self, ranking: Ranking) -> None:
         self._ranking = ranking
         self._best = max(ranking.scores.values(), default=0.0)
-        self._plausibility = min(plausibility(ranking.query.sentences, ranking.index.phrasebook), _SURE)
+        self._plausibility = min(
+            plausibility(ranking.query.sentences, ranking.index.phrasebook), ranking.weights.sure_plausibility
+        )
         self._sentences = [self._read(sentence) for sentence in ranking.query.sentences if sentence]
 
     def signs(self, document: int) -> Signs:
         """By the sentence that the plugin covers best: the query, or one of its keywords."""
-        ranking, best = self._ranking, (0.0, 0.0, 0.0, 1.0)
+        ranking, weights, best = self._ranking, self._ranking.weights, (0.0, 0.0, 0.0, 1.0)
         for pieces, total, parts in self._sentences:
             places, found, strange_missed = _places(parts, document), 0.0, 0.0
             for _, own, size, is_strange in pieces:
@@ -43,24 +39,30 @@ class SignReader:
         return Signs(
             cosine=close[document],
             share_found=share,
-            words_found=min(found, _ENOUGH_FOUND),
+            words_found=min(found, weights.enough_found),
             brevity=share / max(total, 1.0),
             plausibility=self._plausibility,
             strange_missed=strange_missed,
-            detail=min(ranking.index.description_lengths[document], _ENOUGH_WORDS) / _ENOUGH_WORDS,
+            detail=min(ranking.index.description_lengths[document], weights.telling_words) / weights.telling_words,
             lead=min(1.0, ranking.scores.get(document, self._best) / self._best) if self._best > 0 else 1.0,
         )
 
     def is_plain_answer(self, document: int, signs: Signs) -> bool:
         """However short its description: it has every word, or is named for the subject of "weather in Paris"."""
-        postings = self._ranking.index.postings
+        postings, weights = self._ranking.index.postings, self._ranking.weights
         for pieces, total, _ in self._sentences:
-            fields = [named_in(postings(need.name).code_of(document)) for need, _, size, _ in pieces if size > _MINOR]
+            fields = [
+                named_in(postings(need.name).code_of(document))
+                for need, _, size, _ in pieces
+                if size > weights.minor_word
+            ]
             if (signs.share_found == 1 and (signs.plausibility >= 0 or signs.words_found > 2)) or (
                 fields and all(map(any, fields))
             ):
                 return True
-            is_subject = signs.plausibility >= 0 and signs.cosine >= _SAME_SUBJECT and any(each[0] for each in fields)
+            is_subject = (
+                signs.plausibility >= 0 and signs.cosine >= weights.same_subject and any(each[0] for each in fields)
+            )
             if is_subject and total - signs.words_found <= 1:
                 return True
         return False
@@ -75,6 +77,7 @@ class SignReader:
 
     def _read(self, sentence: Sentence) -> tuple[list[_Piece], float, list[_Part]]:
         """Its main needs, their total size, and where each of its needs matches."""
+        weights = self._ranking.weights
         evidence, meaning, pieces, parts = self._ranking.evidence, self._ranking.index.phrasebook.meaning, [], []
         for need in sentence:
             own = (1 << need.places.stop) - (1 << need.places.start)
@@ -83,7 +86,7 @@ class SignReader:
             if need.main:
                 concepts, hints, _, vague = meaning(need.key)
                 minor = vague or (not concepts and any(map(str.isdigit, need.key)))
-                size = _MINOR if minor else _ONE_CHARACTER if len(need.key) == 1 else 1.0
+                size = weights.minor_word if minor else weights.one_character if len(need.key) == 1 else 1.0
                 pieces.append((need, own, size, not (concepts or hints or minor)))
         return pieces, sum([piece[2] for piece in pieces]) or 1.0, parts
 

@@ -49,6 +49,13 @@ class Weights(NamedTuple):
     axis_worth: float = 0.17  # in choosing which matches to score
     mass_power: float = 0.5  # how `related` grows with all that a query's words could earn
 
+    # How the signs of an answer are read.
+    minor_word: float = 0.3  # what a vague word or a number counts among a request's words
+    one_character: float = 0.5
+    enough_found: int = 4  # words; finding more says no more
+    telling_words: int = 12  # the same for a description's length
+    sure_plausibility: float = 6.0  # and for a request's log odds
+    same_subject: float = 0.7  # the cosine at which a plugin named for one word answers a short request
     strong_odds: float = 0.4  # a result is strong from these log odds of doing the job
 
     # What a plugin is worth.
