@@ -180,7 +180,7 @@ class Advisor:
         return manifest.is_expired(self.settings.cache_ttl_ms)
 
     def rebuild(self, source: str | None = None, force: bool = False) -> "Update":
-        """Fetch and build now. Later refreshes stay with `source`."""
+        """Fetch and build now. Refreshes stay with `source` until the next rebuild."""
         store = self.store
         return self._updater(store).rebuild(locate(source, Path()) if source else store.index_url, force)
 

@@ -1,4 +1,4 @@
-"""The settings in force: defaults, then config.toml, then the environment."""
+"""The settings in force: defaults, then config.toml, then the plugin's row in DSH, then the environment."""
 
 import json
 import os

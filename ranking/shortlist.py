@@ -16,9 +16,8 @@ def add_up(steps: Iterable[tuple[int, BitMap]]) -> list[BitMap]:
         columns.setdefault(power, []).append(bitmap)
     digits = []
     while columns:
-        column = sorted(
-            columns.pop(power := min(columns)), key=len
-        )  # the densest first: a sparse one is cheap to add to it
+        # The densest is taken first: a sparse one is cheap to add to it.
+        column = sorted(columns.pop(power := min(columns)), key=len)
         total, carries = column.pop(), []
         while column:
             other = column.pop()

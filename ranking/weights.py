@@ -1,4 +1,4 @@
-"""Every number that ranking uses at query time, but for the stages' own options. `[weights]` in config sets them."""
+"""The two logistic models, and the `Weights` that `[weights]` in config sets: numbers that are no stage's own."""
 
 from typing import NamedTuple
 
@@ -17,10 +17,8 @@ class Signs(NamedTuple):
     always: float = 1.0
 
 
-# Logistic models, from `python -m benchmarks fit`.
-ANSWERS = Signs(
-    16.11, -10.45, 3.63, 6.13, 4.61, -8.53, 5.63, 0.0, -14.77
-)  # against the best result of an impossible request
+# Logistic models, from `python -m benchmarks fit`. The first is against the best result of an impossible request.
+ANSWERS = Signs(16.11, -10.45, 3.63, 6.13, 4.61, -8.53, 5.63, 0.0, -14.77)
 DOES_THE_JOB = Signs(8.18, 1.21, 0.16, 0.52, -0.06, -0.25, 1.61, 6.25, -13.12)  # against a result that doesn't
 
 
@@ -29,18 +27,18 @@ class Weights(NamedTuple):
     within_phrase: float = 0.6
     within_word: float = 0.2  # 机器 in 机器人
     stray_pair: float = 0.3  # two characters that no known word explains
-    vague: float = 0.5
+    vague: float = 0.5  # a word of lexicon/vague.txt
     chinese: float = 0.7  # Chinese spends more words on the same need
     from_keywords: float = 0.7  # there are usually two sets, which repeat each other
     agreement: float = 0.8  # what a need gains when the query and its keywords share it
     most_needs: int = 30  # a paragraph keeps its most telling ones; the rest have the longest posting lists
 
     # How surely a term is what a need means. Its own concept is 1.
-    hinted: float = 0.8
-    broader: float = 0.83
-    literal: float = 0.95
+    hinted: float = 0.8  # a concept that an everyday word hints at
+    broader: float = 0.83  # one that a term hints at, as mysql does at database
+    literal: float = 0.95  # the word itself, if it names no concept
     literal_of_concept: float = 0.45  # so that only a much rarer word outweighs its synonyms
-    fragment: float = 0.3
+    fragment: float = 0.3  # a lone Chinese character, or two from a longer word
     common_word: int = 50  # plugins; beyond this a word's concept finds the same ones, and better
 
     # What a match is worth.
@@ -60,9 +58,9 @@ class Weights(NamedTuple):
 
     # What a plugin is worth.
     few_stars: float = 18.0  # up to here stars say little
-    enough_stars: int = 400
-    well_known_stars: int = 50
-    enough_words: int = 20
+    enough_stars: int = 400  # more add nothing
+    well_known_stars: int = 50  # from here a plugin may take a seat in the top three, or overshadow a namesake
+    enough_words: int = 20  # in a description; more add nothing
     stuffed: float = 0.95  # in place of the gain for detail, for one that pads its name or text with search terms
 
     # How a request is read.

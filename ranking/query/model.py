@@ -39,12 +39,6 @@ class Query(NamedTuple):
     is_empty: bool  # nothing was typed, or only filler such as "find me a plugin"
     vector: tuple[float, ...] = ()  # empty if the model knows none of its words
     corrections: tuple[tuple[str, str], ...] = ()
-
-    @property
-    def mass(self) -> float:
-        """The most that its words could earn."""
-        return sum([need.ceiling for need in self.needs])
-
     exclude: tuple[str, ...] = ()  # given outright, beside the text
     exclusions: tuple[Exclusion, ...] = ()  # those, and what the text refuses
     constraints: tuple[str, ...] = ()  # names in lexicon.constraints.CONDITIONS
@@ -52,3 +46,8 @@ class Query(NamedTuple):
     replaced: tuple[str, ...] = ()  # the plugins to find alternatives to, by name
     compared: tuple[str, ...] = ()  # the names of the `named`, if they are weighed against each other
     parts: tuple[str, ...] = ()  # the words of each need, if there are several
+
+    @property
+    def mass(self) -> float:
+        """The most that its words could earn."""
+        return sum([need.ceiling for need in self.needs])

@@ -10,7 +10,7 @@ JUDGED = 3
 
 @dataclass(frozen=True)
 class Coverage:
-    """Answers "no match" when the leaders share only a stray word with the query."""
+    """Answers "no match" when none of the leaders is likely to be an answer."""
 
     phase = "decide"
 
@@ -25,7 +25,7 @@ class Coverage:
             return ranking
         if not self._any_serves(ranking.withheld, reader, ranking):
             ranking = ranking.changed(withheld={}, unscored=0)
-        # Words are all that it can judge, so what another retriever found stays.
+        # It can judge only what matched by its words, so what another retriever found stays.
         judged = set().union(*ranking.evidence.values()) - ranking.vouched
         return ranking.with_scores({doc: score for doc, score in ranking.scores.items() if doc not in judged})
 
