@@ -60,10 +60,8 @@ class SignReader:
                 fields and all(map(any, fields))
             ):
                 return True
-            is_subject = (
-                signs.plausibility >= 0 and signs.cosine >= weights.same_subject and any(each[0] for each in fields)
-            )
-            if is_subject and total - signs.words_found <= 1:
+            is_subject = signs.cosine >= weights.same_subject and any(each[0] for each in fields)
+            if is_subject and signs.plausibility >= -weights.subject_doubt and total - signs.words_found <= 1:
                 return True
         return False
 

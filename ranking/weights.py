@@ -18,8 +18,8 @@ class Signs(NamedTuple):
 
 
 # Logistic models, from `python -m benchmarks fit`. The first is against the best result of an impossible request.
-ANSWERS = Signs(16.11, -10.45, 3.63, 6.13, 4.61, -8.53, 5.63, 0.0, -14.77)
-DOES_THE_JOB = Signs(8.18, 1.21, 0.16, 0.52, -0.06, -0.25, 1.61, 6.25, -13.12)  # against a result that doesn't
+ANSWERS = Signs(7.82, 0.0, -0.22, 0.0, 1.4, -5.02, 2.69, 0.0, -4.37)
+DOES_THE_JOB = Signs(8.24, 1.27, 0.15, 0.48, -0.06, -0.25, 1.62, 6.21, -13.15)  # against a result that doesn't
 
 
 class Weights(NamedTuple):
@@ -53,7 +53,8 @@ class Weights(NamedTuple):
     enough_found: int = 4  # words; finding more says no more
     telling_words: int = 12  # the same for a description's length
     sure_plausibility: float = 6.0  # and for a request's log odds
-    same_subject: float = 0.7  # the cosine at which a plugin named for one word answers a short request
+    same_subject: float = 0.76  # the cosine at which a plugin named for one word answers a short request
+    subject_doubt: float = 1.2  # and how far below even that request's plausibility may be
     strong_odds: float = 0.4  # a result is strong from these log odds of doing the job
 
     # What a plugin is worth.

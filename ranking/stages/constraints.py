@@ -1,7 +1,6 @@
 from dataclasses import dataclass
 
 from ranking.options import check_range
-from ranking.query.constraints import stance
 from ranking.query.telling import share_had
 from ranking.stage import Ranking, Scores
 
@@ -22,6 +21,10 @@ class Constraints:
 
     def apply(self, ranking: Ranking) -> Ranking:
         query, index = ranking.query, ranking.index
+        if not query.constraints:
+            return ranking
+        from ranking.query.constraints import stance  # with its word lists, which most searches never load
+
         floor = self.contenders * max(ranking.scores.values(), default=0.0)
 
         def factor(document: int, score: float) -> float:

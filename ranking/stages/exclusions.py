@@ -1,6 +1,5 @@
 from dataclasses import dataclass
 
-from ranking.query.exclusions import is_left_out
 from ranking.stage import Ranking, Scores
 
 
@@ -11,7 +10,9 @@ class Exclusions:
     phase = "filter"
 
     def apply(self, ranking: Ranking) -> Ranking:
-        exclusions = ranking.query.exclusions
+        if not (exclusions := ranking.query.exclusions):
+            return ranking
+        from ranking.query.exclusions import is_left_out  # with its word lists, which most searches never load
 
         def kept(scores: Scores) -> Scores:
             return {

@@ -21,9 +21,11 @@ class Several:
         check_range(self, "does", "answers", high=1)
 
     def apply(self, ranking: Ranking) -> Ranking:
+        if not ranking.query.parts:
+            return ranking
         starts = [_alone(part, ranking) for part in ranking.query.parts]
         leaders = ranking.top(max(len(starts), _FIRST))
-        if not starts or (leaders and all(_share(leaders[0], start) >= self.does for start in starts)):
+        if leaders and all(_share(leaders[0], start) >= self.does for start in starts):
             return ranking
         searches = [found for found in map(ranking.search, starts) if found.scores]
         answers: list[int] = []

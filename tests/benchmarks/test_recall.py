@@ -65,6 +65,13 @@ def test_a_strong_hit_usually_does_the_job_and_a_weak_one_does_not(advisor):
     assert weak < 0.45
 
 
+@pytest.mark.parametrize(
+    "query", ["weather in Paris", "weather in New York", "weather in Leeds", "北京天气", "绵阳天气"]
+)
+def test_a_place_does_not_hide_the_subject(advisor, query):
+    assert "weather" in advisor.search(query).hits[0].plugin.name
+
+
 def test_by_name(advisor):
     exact, swapped = name_success(advisor, 500)
     assert exact >= 0.99
