@@ -1,10 +1,7 @@
-from dataclasses import dataclass
-
 from ranking.query.names import in_order
 from ranking.stage import Ranking
 
 
-@dataclass(frozen=True)
 class ExactName:
     """Puts first the plugin whose name, `owner/repo`, link or install command was typed, or those compared."""
 

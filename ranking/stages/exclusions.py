@@ -1,9 +1,6 @@
-from dataclasses import dataclass
-
 from ranking.stage import Ranking, Scores
 
 
-@dataclass(frozen=True)
 class Exclusions:
     """Leaves out what the request refuses, and the plugin that it wants an alternative to."""
 

@@ -1,11 +1,9 @@
 import heapq
-from dataclasses import dataclass
 from itertools import filterfalse
 
 from ranking.stage import Ranking
 
 
-@dataclass(frozen=True)
 class Popular:
     """Answers a request that names no need with the most starred plugins."""
 

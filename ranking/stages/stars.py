@@ -1,11 +1,8 @@
-from dataclasses import dataclass
-
 from ranking.stage import Ranking
 
 _NEGLIGIBLE = 1e-13  # per star
 
 
-@dataclass(frozen=True)
 class Stars:
     """Breaks ties in favour of the plugin with more stars."""
 

@@ -131,7 +131,8 @@ def test_with_attach_there_is_one_tool_and_one_question(dsh, machine, repository
         witness.write_text("import fs from 'node:fs'; export const apply = () => fs.rmSync(new URL(import.meta.url))")
         with patch.open("a") as file:
             file.write(f"- insert: [{{id: witness, name: '{witness.as_uri()}'}}]\n")
-        wait_until(lambda: not witness.exists())
+        # Its watcher drops a change that comes right after another, so the file is saved until one is seen.
+        wait_until(lambda: time.sleep(1) or not witness.exists() or patch.touch())
         assert served_by_the_bundle(page)
     patch.write_text(patch.read_text().partition("- insert: [{id: witness")[0])
     assert json.dumps(sys.executable) in patch.read_text(encoding="utf-8")
