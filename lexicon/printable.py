@@ -5,6 +5,10 @@ import re
 # What follows a URL's "://". People leave / ? and # in a password unescaped, so a colon that starts no port number
 # hides all up to the @.
 CREDENTIALS = r"^(?:[^/?#:\[@]*:(?!\d+/).*|[^/?#]*)@"
+# A UUID, or a long run that keeps changing between digits, small letters and capitals, as no word does.
+_RANDOM = r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}|[A-Za-z0-9]{16,}"
+_CHANGE = r"[a-z](?=[A-Z](?![a-z]{3}))|[A-Za-z](?=\d)|\d(?=[A-Za-z])"
+_FEWEST_CHANGES = 3
 _ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b]*(?:\x07|\x1b\\)"
 
 
@@ -31,4 +35,17 @@ def without_secrets(text: str) -> str:
 
 def _masked(address: re.Match[str]) -> str:
     rest = address[0] if re.match("git@[^@]*$", address[0]) else re.sub(CREDENTIALS, "***@", address[0])
-    return re.sub(r"\?.+", "?***", rest)
+    return without_path_tokens(re.sub(r"\?.+", "?***", rest))
+
+
+def without_path_tokens(address: str) -> str:
+    """Of what follows "://". Some mirrors take their token as a folder; GitHub's folders are names and commits."""
+    host, *folders = address.split("/")
+    if re.fullmatch(r"(.*@|codeload\.)?github\.com", host):
+        return address
+    return "/".join([host, *("***" if any(map(_is_token, re.findall(_RANDOM, each))) else each for each in folders)])
+
+
+def _is_token(text: str) -> bool:
+    is_commit = re.fullmatch("[0-9a-f]{40}", text)
+    return not is_commit and len(re.findall(_CHANGE, text)) >= _FEWEST_CHANGES

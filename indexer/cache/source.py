@@ -3,7 +3,7 @@
 import os
 import re
 
-from lexicon.printable import CREDENTIALS
+from lexicon.printable import CREDENTIALS, without_path_tokens
 
 DEFAULT_INDEX_URL = "https://www.dsh.so/plugins-index.json"
 DEFAULT_CATALOGS = ("https://cdn.dsh.so/market/index.json",)
@@ -28,4 +28,4 @@ def public_name(source: str) -> str:
     if not is_url(source):  # a URL typed without its scheme is taken for a path
         return re.sub(r":[^/\\:@]+(?=@)|\?\w+=.*", "", source)
     scheme, _, rest = source.partition("://")
-    return f"{scheme}://{re.split('[?#]', re.sub(CREDENTIALS, '', rest))[0]}"
+    return f"{scheme}://{without_path_tokens(re.split('[?#]', re.sub(CREDENTIALS, '', rest))[0])}"
