@@ -45,6 +45,8 @@ class Search(NamedTuple):
             hit = Hit.judged(index.plugin(document), gate, final.scores.get(document, 0.0), explanation)
             hits.append(hit._replace(confidence=confidence, lacks=lacks))
         said = _notices(final, hits, sort, manifest, gate)
+        if notices.NO_DATES in said and query.is_empty:
+            sort = "stars"
         withheld = [Hit.judged(index.plugin(document), gate) for document in gated]
         held_back = len(final.withheld) + final.unscored
         return SearchResult(final.query, hits, held_back, said, manifest.feed_date, language, withheld, sort)

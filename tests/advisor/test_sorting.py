@@ -36,6 +36,11 @@ def test_unknown_dates_and_orders_are_explained(advisor):
         advisor.search(sort="oldest")
 
 
+def test_with_no_dates_an_empty_query_is_said_to_be_in_order_of_stars(advisor_of):
+    result = advisor_of(entry("small", stars=1), entry("big", stars=9)).search(sort="newest")
+    assert (ids(result), result.order) == (["big", "small"], "stars")
+
+
 def test_the_newest_are_found_behind_many_that_are_gated_left_out_or_shown_older(advisor_of, home):
     def catalogue_entry(number):
         latest = release("2.0.0", ">=9" if number >= 100 else None, 1_790_000_000 + number)
