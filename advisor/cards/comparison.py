@@ -6,7 +6,6 @@ from itertools import zip_longest
 from click import style
 
 from advisor.cards import wording
-from advisor.cards.gist import in_language
 from advisor.cards.terminal import TerminalCard
 from advisor.cards.width import padded, width, wrap
 from advisor.results import Hit
@@ -51,5 +50,5 @@ def _facts(card: TerminalCard, hit: Hit) -> dict[Message, str]:
         Message("Fits DSH", "适用于 DSH"): "" if hit.compatible is None else say(_YES if hit.compatible else _NO),
         Message("Installed", "已安装"): say(_YES if viewer.is_installed(plugin) else _NO),
         Message("Topics", "主题"): ", ".join(plugin.topics),
-        Message("What it does", "功能"): in_language(plugin, viewer.language),
+        Message("What it does", "功能"): plugin.description_in(viewer.language),
     }

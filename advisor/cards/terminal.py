@@ -6,7 +6,6 @@ from typing import NamedTuple
 from click import style, unstyle
 
 from advisor.cards import wording
-from advisor.cards.gist import in_language
 from advisor.cards.viewer import Viewer
 from advisor.cards.width import shorten, width, wrap
 from advisor.results import Hit, SearchResult
@@ -49,7 +48,9 @@ class TerminalCard(NamedTuple):
         topics = [f"#{topic}" for topic in plugin.topics]
         yield from self._flow([style(plugin.bare_name, fg="cyan", bold=True), *owner, f"★ {plugin.stars:,}", *topics])
         yield from self._flow([*self._badges(plugin), *([say(wording.release(hit.release))] if hit.release else [])])
-        yield from self.wrapped(in_language(plugin, self.viewer.language) or say(wording.NO_DESCRIPTION), INDENT + _BAR)
+        yield from self.wrapped(
+            plugin.description_in(self.viewer.language) or say(wording.NO_DESCRIPTION), INDENT + _BAR
+        )
         if lacking := wording.lacking(hit):
             yield from (style(line, fg="yellow") for line in self.wrapped(say(lacking), INDENT))
         if objections := _beyond_badges(hit):

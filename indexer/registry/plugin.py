@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, get_args
 
 from indexer.registry.identity import Identity, identity_of_listed
 from indexer.registry.targets import install_command
+from lexicon.bilingual import half_in
 from lexicon.message import Language
 from lexicon.text import is_chinese
 
@@ -100,7 +101,7 @@ class Plugin(NamedTuple):
 
     def description_in(self, language: Language) -> str:
         is_wanted = self.translation and any(map(is_chinese, self.translation)) == (language == "zh")
-        return self.translation if is_wanted else self.description
+        return half_in(self.translation if is_wanted else self.description, language)
 
 
 def _conversions(kind: Any) -> tuple[Callable[[Any], Any], Callable[[Any], Any]] | None:

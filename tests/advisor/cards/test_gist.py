@@ -1,6 +1,6 @@
 import pytest
 
-from advisor.cards.gist import gist, in_language
+from advisor.cards.gist import gist
 from advisor.cards.viewer import Viewer
 from indexer.registry.plugin import Plugin
 from tests.support import entry
@@ -37,7 +37,7 @@ def test_boilerplate_goes_and_meaning_stays(description, expected):
     ],
 )
 def test_each_reader_gets_their_half(text):
-    halves = [in_language(Plugin("a", "a", text), language) for language in ("en", "zh")]
+    halves = [Plugin("a", "a", text).description_in(language) for language in ("en", "zh")]
     assert halves == ["Logs the heat of a kiln", "记录窑炉的温度"]
 
 
@@ -51,7 +51,7 @@ def test_each_reader_gets_their_half(text):
 )
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_description_in_one_language_stays_whole(text, language):
-    assert in_language(Plugin("a", "a", text), language) == text
+    assert Plugin("a", "a", text).description_in(language) == text
 
 
 def test_a_cut_shows_the_part_that_answers_the_request_even_across_languages(advisor_of):

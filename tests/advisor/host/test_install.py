@@ -235,6 +235,13 @@ def test_other_code_than_was_agreed_to_is_not_installed(advisor):
     assert not Profile().folder.exists()
 
 
+def test_the_question_gives_the_readers_half_of_a_description(advisor_of):
+    change = plan_install(advisor_of(entry("ocr", "Reads the text in a picture | 识别图片中的文字")), "ocr", None)
+    english, chinese = (question.markdown_details(change, language) for language in ("en", "zh"))
+    assert ("picture" in english, "图片" in english) == (True, False)
+    assert ("picture" in chinese, "图片" in chinese) == (False, True)
+
+
 def test_a_package_that_took_the_name_while_the_question_was_open_stays(advisor):
     change = plan_install(advisor, "ocr", None)
     write_profile(ocr="github:mine/ocr")
