@@ -140,6 +140,8 @@ OUTRIGHT = Cues.of("""
     not, non, instead of, besides, hate, dislike, don't like, tired of, sick of
     不是, 非, 除, 不喜欢, 讨厌
 """)
+# These may as well be the job that a plugin is wanted for.
+JOBS = Cues.of("skip the, leave out, omit, filter out, exclude, avoid, 排除, 排除掉, 避开, 绕开")
 # After "that doesn't", any of these brings on a thing.
 HAVING = Cues.of("have, has, show, shows, add, adds, display, displays, support, do, feature, look like, mention")
 # What fails to do something in a complaint: "it won't use my Ollama models".
@@ -160,7 +162,7 @@ EARLIER_DENIALS = Cues.of("""
 # These only end like a cue.
 FALSE_STARTS = Cues.of("""
     需不, 识别, 分别, 特别, 区别, 级别, 类别, 个别, 告别, 性别, 辨别, 鉴别, 差别, 删除, 清除, 移除, 解除, 消除, 避免
-    除非, 是非, 并非, 有无
+    排除, 除非, 是非, 并非, 有无
 """)
 
 # In a description, the stretch that says what a plugin does without.

@@ -65,7 +65,7 @@ def _after_cue(words: Words, place: int) -> tuple[list[Stretch], Stretch] | None
         return (things, (place, end)) if tokens[things[-1][1] : end] == ["的"] and not words.is_pause(end) else None
     if cues.SPARING.at(tokens, place) and cues.MEANS.before(tokens, things[0][1]):
         return None
-    if is_first and _is_complaint(words, place, length, things[0][0], end):
+    if is_first and (_is_complaint(words, place, length, things[0][0], end) or _is_job(words, place, things[0][1])):
         return None
     return things, (place, end)
 
@@ -107,11 +107,23 @@ def _is_complaint(words: Words, place: int, length: int, start: int, end: int) -
     tokens = words.tokens
     if cues.SUBJECTS.before(tokens, place):
         return True
-    clause_end = next(at for at in range(end, len(tokens) + 1) if words.is_pause(at))
+    clause_end = _clause_end(words, end)
     is_outright = cues.REFUSALS.at(tokens, place) == length or cues.OUTRIGHT.at(tokens, place) == length
     if is_outright or _says_something(words.typed(clause_end, len(tokens)), words):
         return False
     return not (cues.BURDENS.at(tokens, start) and _says_something(words.typed(end, clause_end), words))
+
+
+def _is_job(words: Words, place: int, thing_end: int) -> bool:
+    """In "skip the Docker build cache" the name only starts a longer thing, and no other need follows."""
+    tokens = words.tokens
+    if not cues.JOBS.at(tokens, place) or _ends_thing(words, thing_end):
+        return False
+    return not _says_something(words.typed(_clause_end(words, thing_end), len(tokens)), words)
+
+
+def _clause_end(words: Words, place: int) -> int:
+    return next(at for at in range(place, len(words.tokens) + 1) if words.is_pause(at))
 
 
 def _destination(words: Words, place: int) -> int:

@@ -68,6 +68,8 @@ def advisor(tmp_path_factory):
         ("不要钉钉要飞书的通知", {"ding-notify"}, "lark-notify"),
         ("通知，飞书除外", {"lark-notify"}, "ding-notify"),
         ("不用docker的沙箱", {"box-docker"}, "box-light"),
+        ("avoid Docker images, I want a sandbox", {"box-docker"}, "box-light"),
+        ("排除 Slack 的通知插件", {"slack-notify"}, "desktop-notify"),
     ],
 )
 def test_what_is_refused_is_left_out(advisor, text, left_out, kept):
@@ -96,6 +98,11 @@ def test_what_is_refused_is_left_out(advisor, text, left_out, kept):
     ],
 )
 def test_a_complaint_excludes_nothing(advisor, text):
+    assert not advisor.search(text).query.exclusions
+
+
+@pytest.mark.parametrize("text", ["skip the Docker build cache", "avoid Slack rate limits", "排除 git 目录"])
+def test_leaving_out_may_be_the_job_itself(advisor, text):
     assert not advisor.search(text).query.exclusions
 
 
