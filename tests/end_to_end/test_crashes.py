@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
 
@@ -107,6 +108,7 @@ def test_builders_and_searchers_at_once(advisor):
     ]
     while processes[0].poll() is None:
         advisor.rebuild(force=True)
+        time.sleep(0.1)  # or this loop wins the lock every time
     while any(process.poll() is None for process in processes):
         assert ids(advisor.search("screenshot")) in (["old"], ["new"])
         advisor.close()
