@@ -41,7 +41,7 @@ class DshMemory:
             misfits = (Misfit(Identity(str(a)), str(b), str(c), float(at)) for a, b, c, at in values["misfits"])
             learned = Learned(values["version"], tuple(misfits))
             return learned if learned.version.isprintable() else Learned()
-        except (OSError, ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+        except OSError, ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError:
             return Learned()
 
     def remember_version(self, version: str) -> None:

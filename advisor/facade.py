@@ -131,13 +131,13 @@ class Advisor:
             named = map(index.plugin, index.named(identity) if identity else ())
             return [plugin for plugin in named if identity in plugin.identities]
 
-    def installed(self, profile: str | None = None) -> "Inventory":
+    def installed(self, profile: str | None = None) -> Inventory:
         """What a DSH profile has, with the registry's verdicts."""
         from advisor.upkeep.inventory import take_inventory
 
         return take_inventory(self, profile, self.gate())
 
-    def audit(self, profile: str | None = None, dsh_version: str | None = None) -> "Audit":
+    def audit(self, profile: str | None = None, dsh_version: str | None = None) -> Audit:
         """What of that is in trouble, now or under another version of DSH."""
         from advisor.upkeep.audit import audit
 
@@ -179,7 +179,7 @@ class Advisor:
     def is_expired(self, manifest: Manifest) -> bool:
         return manifest.is_expired(self.settings.cache_ttl_ms)
 
-    def rebuild(self, source: str | None = None, force: bool = False) -> "Update":
+    def rebuild(self, source: str | None = None, force: bool = False) -> Update:
         """Fetch and build now. Refreshes stay with `source` until the next rebuild."""
         store = self.store
         return self._updater(store).rebuild(locate(source, Path()) if source else store.index_url, force)
@@ -203,7 +203,7 @@ class Advisor:
     def _provide(self, store: Store) -> Manifest:
         return self._updater(store).provide()
 
-    def _updater(self, store: Store) -> "Updater":
+    def _updater(self, store: Store) -> Updater:
         from indexer.cache.updater import Updater  # with the parsers and the builder, which a search doesn't need
 
         return Updater(store, self.settings.timeout_ms, self._progress)

@@ -13,7 +13,7 @@ class Paths(NamedTuple):
     cache_folder: Path
 
     @classmethod
-    def find(cls, home: str | os.PathLike[str] | None = None) -> "Paths":
+    def find(cls, home: str | os.PathLike[str] | None = None) -> Paths:
         if home := home or os.environ.get(HOME_VARIABLE, "").strip(' "'):  # cmd's `set` keeps both
             folder = Path(os.path.expanduser(home)).absolute()
             return cls(folder, folder / "cache")

@@ -34,7 +34,7 @@ class Hit(NamedTuple):
     @classmethod
     def judged(
         cls, plugin: Plugin, gate: Gate, score: float = 0.0, explanation: tuple[tuple[str, float], ...] = ()
-    ) -> "Hit":
+    ) -> Hit:
         release = shown_release(plugin, gate)
         return cls(plugin, score, tuple(gate.objections(plugin)), explanation, release, gate.compatible(plugin))
 

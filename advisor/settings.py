@@ -56,7 +56,7 @@ class Settings:
             check_dsh_version(self.dsh_version)
 
     @classmethod
-    def load(cls, file: Path) -> "Settings":
+    def load(cls, file: Path) -> Settings:
         settings = cls()._updated(_read_toml(file), str(file), file.parent)
         if row := os.environ.get(ROW_VARIABLE):
             settings = settings._updated(json.loads(row), "cordis.patch.yml (plugin-advisor)", file.parent)
@@ -87,7 +87,7 @@ class Settings:
         text = "\n\n".join(["\n".join(top), *plan_tables(self.ranking)])
         return hiding_secrets(text, [self.index_url, *self.catalogs_in_force])
 
-    def _updated(self, table: Mapping[str, Any], origin: str, folder: Path) -> "Settings":
+    def _updated(self, table: Mapping[str, Any], origin: str, folder: Path) -> Settings:
         values = {_SPELLINGS.get(key, key): value for key, value in table.items()}
         try:
             if len(values) < len(table):

@@ -3,12 +3,9 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Generic, TypeVar
-
-T = TypeVar("T")
 
 
-class Watched(Generic[T]):
+class Watched[T]:
     def __init__(self, file: Path, read: Callable[[], T]) -> None:
         self._file, self._read = str(file), read
         self._known: tuple[object, T] | None = None

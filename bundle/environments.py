@@ -126,7 +126,7 @@ def _lock(folder: Path, wait: bool) -> Iterator[None]:
             try:
                 _take(file)
                 break
-            except (BlockingIOError, PermissionError):
+            except BlockingIOError, PermissionError:
                 if not wait:
                     raise
                 time.sleep(0.5)

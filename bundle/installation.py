@@ -101,9 +101,9 @@ def _diagnosis(log: Path) -> SetupError:
     if unresolved := not cause and bool(re.search(_UNRESOLVED, output)):
         cause = (
             f"the package index lacks a package for Python {_VERSION} on this system, or refused it. "
-            f"Set {_MIRROR} to another mirror and restart DSH, or use a 64-bit Python from 3.11 to 3.14",
+            f"Set {_MIRROR} to another mirror and restart DSH, or use a 64-bit Python 3.15",
             f"软件源缺少适用于本机 Python {_VERSION} 的软件包，或拒绝了请求。"
-            f"请把 {_MIRROR} 设为其他镜像并重启 DSH，或改用 3.11 至 3.14 的 64 位 Python",
+            f"请把 {_MIRROR} 设为其他镜像并重启 DSH，或改用 64 位的 Python 3.15",
         )
     en, zh = cause or ("the installer stopped. Correct what it reports", "安装程序中止。请按其提示修正")
     return SetupError(

@@ -6,23 +6,23 @@ import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
 
 const SCRIPT = fileURLToPath(new URL('prepare.py', import.meta.url))
-const VERSIONED = ['python3.13', 'python3.12', 'python3.11', 'python3.14']
+const VERSIONED = 'python3.15'
 // A Mac's own python3 is too old, or opens a dialog.
-const PYTHONS = { darwin: [...VERSIONED, 'python3'], win32: ['python', 'py -3', 'python3', ...VERSIONED] }
-const INSTALLED = PYTHONS[process.platform] ?? ['python3', 'python', ...VERSIONED]
-const THROUGH_UV = 'uv run --no-project --python >=3.11,<3.15 python' // which uv downloads if it must
+const PYTHONS = { darwin: [VERSIONED, 'python3'], win32: ['python', 'py -3', 'python3', VERSIONED] }
+const INSTALLED = PYTHONS[process.platform] ?? ['python3', 'python', VERSIONED]
+const THROUGH_UV = 'uv run --no-project --python 3.15 python' // which uv downloads if it must
 
 const DOWNLOADING = {
   en: 'No suitable Python is on PATH, so uv is getting one. The tool will appear by itself.',
   zh: 'PATH 中没有合适的 Python，正在通过 uv 获取。完成后工具会自动出现。',
 }
 const NO_PYTHON = {
-  en: 'No Python was found on PATH. Install uv, or Python 3.11 or later, and restart DSH.',
-  zh: 'PATH 中没有找到 Python。请安装 uv 或 Python 3.11 及以上版本，然后重启 DSH。',
+  en: 'No Python was found on PATH. Install uv, or Python 3.15 or later, and restart DSH.',
+  zh: 'PATH 中没有找到 Python。请安装 uv 或 Python 3.15 及以上版本，然后重启 DSH。',
 }
 const NO_DOWNLOAD = {
-  en: 'uv could not get a Python. Install Python 3.11 or later, or set UV_PYTHON_INSTALL_MIRROR, and restart DSH.',
-  zh: 'uv 未能获取 Python。请安装 Python 3.11 及以上版本，或设置 UV_PYTHON_INSTALL_MIRROR，然后重启 DSH。',
+  en: 'uv could not get a Python. Install Python 3.15 or later, or set UV_PYTHON_INSTALL_MIRROR, and restart DSH.',
+  zh: 'uv 未能获取 Python。请安装 Python 3.15 及以上版本，或设置 UV_PYTHON_INSTALL_MIRROR，然后重启 DSH。',
 }
 const INTERRUPTED = {
   en: 'Its setup was interrupted. It starts over at a later message, or when DSH restarts.',

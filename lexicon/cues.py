@@ -13,7 +13,7 @@ class Cues(frozenset[str]):
     """Spaces don't count, so `api key` is `apikey` too."""
 
     @classmethod
-    def of(cls, listed: str) -> "Cues":
+    def of(cls, listed: str) -> Cues:
         return cls(listed.replace("\n", ",").replace(" ", "").split(","))
 
     def at(self, tokens: Sequence[str], start: int) -> int:
@@ -96,7 +96,7 @@ def kinds_signed_in(text: str) -> set[str]:
         text = text.replace(spelling, sign)
     signs = words_and_breaks(text)
     if not text.isascii():
-        signs += [*text, *map(add, text, text[1:])]
+        signs += [*text, *map(add, text, text[1:], strict=False)]
     if "," in text and len(text.encode(errors="ignore")) <= _SHORT_LIST:
         signs.append(";")
     return {kind for kind, its_own in _KINDS.items() if not its_own.isdisjoint(signs)}

@@ -35,7 +35,7 @@ class Phrasebook:
         self.meaning = lru_cache(maxsize=100_000)(self._meaning)
 
     @classmethod
-    def of(cls, meanings: Mapping[str, Meaning], english_words: str) -> "Phrasebook":
+    def of(cls, meanings: Mapping[str, Meaning], english_words: str) -> Phrasebook:
         plain = {key: tuple(meaning) for key, meaning in meanings.items()}
         return cls(marshal.dumps((_Table.pack(plain), english_words)))
 

@@ -41,7 +41,7 @@ class Plan:
     weights: Weights = field(default_factory=Weights)
 
     @classmethod
-    def from_config(cls, config: Table) -> "Plan":
+    def from_config(cls, config: Table) -> Plan:
         """From the keys `ranking`, `stages` and `weights`."""
         listed, changes = _listed(config["ranking"]) if "ranking" in config else (), _changes(config.get("stages", {}))
         if first_printed.is_first_printed(listed):

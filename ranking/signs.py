@@ -1,6 +1,6 @@
 """The signs that a plugin answers a request. None rests on how rare a word is, so they hold for any registry."""
 
-from operator import mul
+from math import sumprod
 
 from indexer.analysis.frequencies import named_in
 from ranking.closeness import closeness
@@ -99,5 +99,4 @@ def _places(parts: list[_Part], document: int) -> int:
 
 def odds(signs: Signs, weights: Signs) -> float:
     """As a logarithm."""
-    total: float = sum(map(mul, signs, weights))
-    return total
+    return sumprod(signs, weights)

@@ -31,19 +31,19 @@ class Ranking:
     vouched: frozenset[int] = frozenset()  # found by a retriever that gives no evidence
     reach: int = 0  # a retriever hands on at least this many, if it has them
     has_more: bool = False  # a retriever kept some back
-    search: "Callable[[Ranking], Ranking]" = field(default=lambda start: start, repr=False)  # runs the whole pipeline
+    search: Callable[[Ranking], Ranking] = field(default=lambda start: start, repr=False)  # runs the whole pipeline
 
-    def changed(self, **fields: Any) -> "Ranking":
+    def changed(self, **fields: Any) -> Ranking:
         """As `dataclasses.replace`, at a fifth of the cost."""
         copy = object.__new__(Ranking)
         vars(copy).update(vars(self), **fields)
         return copy
 
-    def with_scores(self, scores: Scores) -> "Ranking":
+    def with_scores(self, scores: Scores) -> Ranking:
         """Replace the scores. A document that is left out is cut."""
         return self.changed(scores=scores)
 
-    def with_added(self, points: Scores) -> "Ranking":
+    def with_added(self, points: Scores) -> Ranking:
         """Add points to documents, matched so far or not. The gate decides which are shown."""
         scores, withheld, admitted = dict(self.scores), dict(self.withheld), self.admitted
         for document, added in points.items():

@@ -1,4 +1,4 @@
-"""`python -m tests.check_wheels` resolves the dependencies for every supported system, with no compiler.
+"""`python -m tests.check_wheels` resolves the dependencies for this Python on every system, with no compiler.
 
 It needs the package index. Run it after any change to the dependencies.
 """
@@ -14,28 +14,27 @@ from uv import find_uv_bin
 from bundle.installation import WHEELS_ONLY
 from bundle.mirror import pip_settings_for_uv
 
-PYTHONS = ("3.11", "3.12", "3.13", "3.14")
 SYSTEMS = ("pc-windows-msvc", "apple-darwin", "manylinux_2_28")
 PROCESSORS = ("x86_64", "aarch64")
 
 
-def resolve(python, platform):
+def resolve(platform):
     options, variables = pip_settings_for_uv()
     command = [find_uv_bin(), "pip", "compile", "pyproject.toml", "--no-header", "--no-annotate", *options]
-    command += ["--python-version", python, "--python-platform", platform, *WHEELS_ONLY]
+    command += ["--python-platform", platform, *WHEELS_ONLY]
     root = Path(__file__).parent.parent
     return subprocess.run(command, cwd=root, env=variables | os.environ, capture_output=True, encoding="utf-8")
 
 
 def main():
     failures, usual = 0, None
-    for python, system, processor in product(PYTHONS, SYSTEMS, PROCESSORS):
-        done = resolve(python, f"{processor}-{system}")
+    for system, processor in product(SYSTEMS, PROCESSORS):
+        done = resolve(f"{processor}-{system}")
         pins = set(done.stdout.split())
         usual = usual or pins
         failures += bool(done.returncode)
         verdict = f"FAILED\n{done.stderr}" if done.returncode else " ".join(["ok", *sorted(pins - usual)])
-        print(f"{python} {processor}-{system}: {verdict}", flush=True)
+        print(f"{processor}-{system}: {verdict}", flush=True)
     return bool(failures)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 from anyio import from_thread, to_thread
 from mcp.server import ServerRequestContext
@@ -24,8 +24,6 @@ from advisor.host.plan.verdict import check_still_allowed
 from advisor.upkeep.updates import fresh_inventory, meant_by, plan_update
 from lexicon.command import program
 from lexicon.message import Language, Message
-
-Result = TypeVar("Result")
 
 
 class Changes:
@@ -90,7 +88,7 @@ class Changes:
         return outcome("failed", text.say(language), manage={**manager_calls(change), "ticket": ticket})
 
 
-async def _cancellable(work: Callable[[threading.Event], Result]) -> Result:
+async def _cancellable[Result](work: Callable[[threading.Event], Result]) -> Result:
     """A thread can't be interrupted, so it is told when its call has been cancelled."""
     cancelled = threading.Event()
     try:

@@ -94,7 +94,7 @@ class Request(BaseModel):
         return {name: value for name, value in arguments.items() if value not in (None, "") and value is not False}
 
     @classmethod
-    def parse(cls, arguments: dict[str, Any] | None) -> "Request":
+    def parse(cls, arguments: dict[str, Any] | None) -> Request:
         try:
             request = cls.model_validate(arguments or {})
         except ValidationError as error:

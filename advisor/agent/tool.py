@@ -86,7 +86,7 @@ class AdvisorTool:
         return reply(audit_markdown(card, audit), audit.to_json(language, card.to_json))
 
     @cached_property
-    def _changes(self) -> "Changes":
+    def _changes(self) -> Changes:
         from advisor.agent.changes import Changes  # with the YAML parser, which a search doesn't need
 
         return Changes(self._open)

@@ -40,7 +40,7 @@ def list_lines(card: TerminalCard, inventory: Inventory) -> Iterator[str]:
         newer = each.newer.version if each.newer else "-"
         rows.append([each.package, each.version or "-", newer, say(_state(each)), say(_verdict(each)), each.source])
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    heading, *lines = ("  ".join(map(padded, row, widths)).rstrip() for row in rows)
+    heading, *lines = ("  ".join(map(padded, row, widths, strict=True)).rstrip() for row in rows)
     yield from ("", style(heading, bold=True), *lines)
     if troubled := [each for each in inventory.plugins if each.objections]:
         yield ""
@@ -50,7 +50,7 @@ def list_lines(card: TerminalCard, inventory: Inventory) -> Iterator[str]:
         yield say(Message(f"{command} says what to do.", f"{command} 会给出处理建议。"))
 
 
-def audit_lines(card: TerminalCard, audit: "Audit") -> Iterator[str]:
+def audit_lines(card: TerminalCard, audit: Audit) -> Iterator[str]:
     say = card.viewer.say
     yield from card.wrapped(say(_summary(audit)))
     for finding in audit.findings:
@@ -72,7 +72,7 @@ def audit_lines(card: TerminalCard, audit: "Audit") -> Iterator[str]:
         )
 
 
-def audit_markdown(card: MarkdownCard, audit: "Audit") -> str:
+def audit_markdown(card: MarkdownCard, audit: Audit) -> str:
     say, inventory = card.viewer.say, audit.inventory
     findings = {finding.installed.package: finding for finding in audit.findings}
     lines = []
@@ -99,7 +99,7 @@ def count_of(inventory: Inventory) -> Message:
     )
 
 
-def _summary(audit: "Audit") -> Message:
+def _summary(audit: Audit) -> Message:
     inventory, count = audit.inventory, len(audit.findings)
     if not inventory.plugins:
         return count_of(inventory)
@@ -111,7 +111,7 @@ def _summary(audit: "Audit") -> Message:
     return joined([count_of(inventory), joined([found, under], "", "")], " ", "")
 
 
-def _remedy(finding: "Finding", inventory: Inventory) -> Message:
+def _remedy(finding: Finding, inventory: Inventory) -> Message:
     package, newer, profile = finding.installed.package, finding.installed.newer, inventory.profile
     if profile.is_desktop:
         return Message("Update or remove it on Desktop's plugin page.", "请在桌面版的插件页面更新或卸载它。")

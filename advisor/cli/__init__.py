@@ -68,7 +68,7 @@ def _run() -> int:
         complain(failures.misuse(error))
     except AdvisorError as error:
         complain(error.message)
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt, click.Abort:
         complain(failures.INTERRUPTED)
     except OSError as error:
         silence(sys.stdout)

@@ -53,7 +53,7 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 @contextmanager
-def open_advisor() -> Iterator["Advisor"]:
+def open_advisor() -> Iterator[Advisor]:
     """With progress on one line of a terminal, which is wiped afterwards."""
     from advisor.facade import Advisor
 
@@ -112,7 +112,7 @@ def tell(text: str) -> None:
         silence(sys.stderr)
 
 
-def terminal_card(advisor: "Advisor", language: Language, profile_name: str | None = None) -> "TerminalCard":
+def terminal_card(advisor: Advisor, language: Language, profile_name: str | None = None) -> TerminalCard:
     import shutil
 
     from advisor.cards.terminal import TerminalCard

@@ -95,7 +95,7 @@ def detach() -> None:
     )
 
 
-def confirm_and_carry_out(change: "Change", yes: bool) -> None:
+def confirm_and_carry_out(change: Change, yes: bool) -> None:
     from advisor.host.installer import carry_out, report
     from advisor.host.plan import question
     from advisor.language import user_language

@@ -36,7 +36,7 @@ def search(
     limit: int | None,
     keywords: tuple[str, ...],
     without: tuple[str, ...],
-    sort: "Order | None",
+    sort: Order | None,
     include_all: bool,
     explain: bool,
     as_json: bool,
@@ -100,14 +100,14 @@ def show(names: tuple[str, ...], as_json: bool, lang: Language | None) -> None:
         raise click.exceptions.Exit(1)
 
 
-def _print_card(result: "SearchResult", card: "TerminalCard", explain: bool) -> None:
+def _print_card(result: SearchResult, card: TerminalCard, explain: bool) -> None:
     from advisor.cards import explanation
 
     explained = explanation.lines(result) if explain else ()
     print_lines([*card.search(result), *explained, *card.footer(result.feed_date)])
 
 
-def _print_json(result: "SearchResult", card: "TerminalCard", explain: bool) -> None:
+def _print_json(result: SearchResult, card: TerminalCard, explain: bool) -> None:
     from advisor.cards import explanation
 
     data = result.to_json(card.viewer.to_json)

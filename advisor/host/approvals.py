@@ -6,19 +6,18 @@ can also edit DSH's patch file, and so needs no approval to run code.
 
 import secrets
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from advisor.host.profile import dsh_home, read_object
 
 _MAX_OPEN = 100
-Subject = TypeVar("Subject")
 
 
 def consent_folder() -> Path:
     return dsh_home() / "plugin-advisor"
 
 
-class Tickets(Generic[Subject]):
+class Tickets[Subject]:
     """Kept in memory, so that no approval outlives the server that asked for it."""
 
     def __init__(self) -> None:

@@ -27,7 +27,7 @@ class Dsh(NamedTuple):
     typed: str = "dsh"  # for a command that the user is to run
 
     @classmethod
-    def find(cls, dsh_command: str, scratch: Scratch) -> "Dsh":
+    def find(cls, dsh_command: str, scratch: Scratch) -> Dsh:
         command, environment = find_command(dsh_command), user_environment()
         environment["NODE_OPTIONS"] = f"{environment.get('NODE_OPTIONS', '')} {preloading('locate.cjs')}"
         outcome = scratch.run([*command, "--version"], environment, TIMEOUT_SECONDS)

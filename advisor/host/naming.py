@@ -23,7 +23,7 @@ class Resolved(NamedTuple):
     entries: list[Plugin]  # all that list this target; none if it is unlisted
 
     @classmethod
-    def of(cls, find: Find, target: str) -> "Resolved":
+    def of(cls, find: Find, target: str) -> Resolved:
         return cls(target, [each for each in find(exact_name(target)) if each.install_target == target])
 
 

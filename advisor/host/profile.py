@@ -114,7 +114,7 @@ def read_object(file: Path) -> dict[str, Any]:
     """Empty if the file is missing or is not a JSON object."""
     try:
         return mapping(json.loads(file.read_bytes()))
-    except (OSError, ValueError, RecursionError):
+    except OSError, ValueError, RecursionError:
         return {}
 
 

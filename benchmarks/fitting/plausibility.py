@@ -39,7 +39,7 @@ def learn_plausibility(possible: Sequence[str], impossible: Sequence[str], index
     importance = np.where(truths, len(impossible) / len(possible), 1.0)
 
     def per_term(weights: NDArray[np.float64]) -> NDArray[np.float64]:
-        return weights[DIMENSIONS:] + directions @ weights[:DIMENSIONS]
+        return np.asarray(weights[DIMENSIONS:] + directions @ weights[:DIMENSIONS])
 
     def loss(weights: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds = requests @ per_term(weights)

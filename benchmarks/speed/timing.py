@@ -6,11 +6,10 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lexicon.message import AdvisorError
 
-T = TypeVar("T")
 Clock = Callable[[], float]  # in seconds
 
 # A child starts with its parent's peak memory on record, so a small process launches them.
@@ -39,7 +38,7 @@ class Spread(NamedTuple):
     p95: float
 
     @classmethod
-    def of(cls, times: Iterable[float]) -> "Spread":
+    def of(cls, times: Iterable[float]) -> Spread:
         ordered = sorted(times)
         return cls(median(ordered), ordered[round(0.95 * (len(ordered) - 1))])
 
@@ -49,11 +48,11 @@ class Cost(NamedTuple):
     megabytes: float  # 0 on Windows
 
     @classmethod
-    def of(cls, runs: Sequence["Cost"]) -> "Cost":
+    def of(cls, runs: Sequence[Cost]) -> Cost:
         return cls(median(run.milliseconds for run in runs), max(run.megabytes for run in runs))
 
 
-def time_calls(call: Callable[[T], object], inputs: Iterable[T], clock: Clock) -> list[float]:
+def time_calls[T](call: Callable[[T], object], inputs: Iterable[T], clock: Clock) -> list[float]:
     times = []
     for each in inputs:
         start = clock()

@@ -58,7 +58,7 @@ class TermExtractor:
         """The documents, in stretches of about this many words."""
         starts = self._texts.starts[:: len(FIELDS)]
         edges = [*np.flatnonzero(changes(starts[:-1] // words)).tolist(), len(starts) - 1]
-        return list(map(range, edges, edges[1:]))
+        return list(map(range, edges, edges[1:], strict=False))
 
     def extract(self, documents: range) -> Block:
         vocabulary = self._vocabulary

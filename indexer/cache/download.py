@@ -56,7 +56,7 @@ def _try_once(source: str, etag: str, timeout_ms: int, progress: Progress) -> Do
             return Download(collect(pieces, name, progress), new_etag if new_etag.isascii() else "")
     except (httpx.HTTPError, SOCKSError, zlib.error) as error:
         raise _explained(error, name, timeout_ms) from None
-    except (httpx.InvalidURL, ValueError):  # their words could quote a password
+    except httpx.InvalidURL, ValueError:  # their words could quote a password
         raise FeedError(
             f"{name} is not a valid address, or redirects to an invalid one. Check it.",
             f"{name} 不是有效的地址，或重定向到了无效的地址。请检查。",

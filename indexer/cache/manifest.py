@@ -53,14 +53,14 @@ class Manifest(NamedTuple):
     files: dict[str, list[int]]  # size, modification time and checksum
 
     @classmethod
-    def read(cls, file: Path) -> "Manifest | None":
+    def read(cls, file: Path) -> Manifest | None:
         """None if it is missing or damaged."""
         try:
             values = json.loads(file.read_bytes())
             catalogues = [CatalogueRecord(*record) for record in values["catalogues"]]
             manifest = cls(**values | {"origin": Origin(*values["origin"]), "catalogues": catalogues})
             return manifest if manifest._is_sound() else None
-        except (FileNotFoundError, NotADirectoryError, ValueError, TypeError, KeyError, RecursionError):
+        except FileNotFoundError, NotADirectoryError, ValueError, TypeError, KeyError, RecursionError:
             return None
 
     @property
@@ -94,7 +94,7 @@ class Manifest(NamedTuple):
                     if _checksum(folder + name) != checksum:
                         return False
                     record[1] = now.st_mtime_ns  # or a server would read a copied cache in full at every search
-        except (OSError, ValueError):
+        except OSError, ValueError:
             return False
         return True
 

@@ -51,7 +51,7 @@ def _is_exempt(url: httpx.URL, no_proxy: str) -> bool:
 def _transport(proxy: str | None) -> httpx.HTTPTransport:
     try:
         return httpx.HTTPTransport(proxy=proxy)
-    except (httpx.InvalidURL, ValueError):  # their words could quote a password
+    except httpx.InvalidURL, ValueError:  # their words could quote a password
         raise FeedError(
             "HTTPS_PROXY or ALL_PROXY holds an address that can't be used. "
             "Write a proxy as http://host:port or socks5://host:port.",

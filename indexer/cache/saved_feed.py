@@ -23,7 +23,7 @@ class SavedFeed(NamedTuple):
     digest: str
 
     @classmethod
-    def newest(cls, files: Iterable[Path], is_wanted: Callable[[Origin], bool]) -> "SavedFeed | None":
+    def newest(cls, files: Iterable[Path], is_wanted: Callable[[Origin], bool]) -> SavedFeed | None:
         """Among those that are whole."""
         wanted = [saved for saved in map(cls._read_header, files) if saved and is_wanted(saved.origin)]
         wanted.sort(key=lambda saved: -saved.origin.checked_at)
@@ -39,13 +39,13 @@ class SavedFeed(NamedTuple):
         write_atomically(self.file, json.dumps(header).encode(), b"\n", body, mode=PRIVATE)
 
     @classmethod
-    def _read_header(cls, file: Path) -> "SavedFeed | None":
+    def _read_header(cls, file: Path) -> SavedFeed | None:
         try:
             with file.open("rb") as opened:
                 header = json.loads(opened.readline(_MAX_HEADER))
             saved = cls(file, Origin(**header["origin"]), header["entries"], header["sha256"])
             is_sound = header["format"] == _FORMAT and saved.origin.is_sound and isinstance(saved.entries, int)
-        except (OSError, ValueError, TypeError, KeyError, RecursionError):
+        except OSError, ValueError, TypeError, KeyError, RecursionError:
             return None
         return saved if is_sound else None
 

@@ -26,7 +26,7 @@ class Store(NamedTuple):
     catalogs: tuple[str, ...] = ()
 
     @classmethod
-    def within(cls, root: Path, lexicon_file: Path, index_url: str, catalogs: tuple[str, ...]) -> "Store":
+    def within(cls, root: Path, lexicon_file: Path, index_url: str, catalogs: tuple[str, ...]) -> Store:
         """Programs that would build different indexes get different folders, and leave each other's alone."""
         name = f"{CACHE_PREFIX}{_short_name(index_url)}-{_short_name(edition(), *catalogs)}"
         return cls(root / name, lexicon_file, index_url, catalogs)

@@ -31,7 +31,7 @@ def read_document(body: bytes, source: str, read: Callable[[dict[str, Any], Iter
             entries = _checked(msgspec.json.decode(parts.pop("plugins", b""), type=list[msgspec.Raw]), source)
             envelope = {key: msgspec.json.decode(value) for key, value in parts.items()}
             return read(envelope, map(msgspec.json.Decoder().decode, entries), len(entries))
-        except (msgspec.DecodeError, UnicodeDecodeError):
+        except msgspec.DecodeError, UnicodeDecodeError:
             # Not strict JSON in UTF-8. The standard library mends what it can, and names what it can't.
             whole = _load_leniently(body, source)
             entries = _checked(whole.pop("plugins", None) if isinstance(whole, dict) else None, source)

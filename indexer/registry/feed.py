@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from indexer.registry import values
 from indexer.registry.catalogue import is_catalogue, read_catalogue
@@ -13,8 +13,6 @@ from indexer.registry.plugin import Plugin, Security, Verification
 from indexer.registry.targets import listed_target
 from indexer.registry.twins import reconcile
 from indexer.registry.values import MAX_DESCRIPTION, MAX_LABEL, MAX_NAME, count, flag, table, text
-
-T = TypeVar("T")
 
 _REPOSITORY = re.compile(r"(?:@|(?i:https?://(?:www\.)?github\.com/))([\w.-]+/[\w.-]+?)(?:\.git)?(?:[/#?].*)?", re.A)
 _DATE = re.compile(r"\d{4}-\d\d-\d\d", re.ASCII)
@@ -75,7 +73,7 @@ def _plugin(entry: dict[str, Any]) -> Plugin | None:
     )
 
 
-def _read_once(read: Callable[[Any], T]) -> Callable[[Any], T]:
+def _read_once[T](read: Callable[[Any], T]) -> Callable[[Any], T]:
     """For fields that have few distinct values: entries then share the work and the result."""
     remembered: dict[str, T] = {}
 

@@ -67,7 +67,7 @@ class Plugin(NamedTuple):
         return tuple(row)
 
     @classmethod
-    def from_row(cls, row: tuple[Any, ...]) -> "Plugin":
+    def from_row(cls, row: tuple[Any, ...]) -> Plugin:
         values = list(row)
         for place, _, revive in _RECORD_FIELDS:
             values[place] = revive(values[place])

@@ -6,7 +6,6 @@ verified apart, since they install differently, so between them only a danger ca
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from typing import Generic, TypeVar
 
 from indexer.registry.identity import Identity, github_identity, github_place
 from indexer.registry.names import names_of
@@ -14,12 +13,10 @@ from indexer.registry.origins import same_origin
 from indexer.registry.plugin import Plugin, Security
 from indexer.registry.renames import successors
 
-T = TypeVar("T", bound=Hashable)
-
 _MAX_REPOSITORY_NAMES = 20
 
 
-class _Groups(Generic[T]):
+class _Groups[T: Hashable]:
     """Things that were linked, directly or through others."""
 
     def __init__(self, pairs: Iterable[tuple[T, T]]) -> None:

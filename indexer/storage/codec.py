@@ -25,7 +25,7 @@ class BitmapCodec(W3Codec):
     def field_writer(self, storage: Any, segment: Any) -> Any:
         return _NoFieldWriter()
 
-    def terms_reader(self, storage: Any, segment: Any) -> "BitmapTermsReader":
+    def terms_reader(self, storage: Any, segment: Any) -> BitmapTermsReader:
         return BitmapTermsReader(PostingLists(Path(storage.folder)))
 
 
@@ -61,7 +61,7 @@ class BitmapTermsReader(TermsReader):
     def items_from(self, fieldname: str, prefix: bytes) -> Iterator[tuple[_Term, Any]]:
         return ((term, self.term_info(*term)) for term in self.terms_from(fieldname, prefix))
 
-    def cursor(self, fieldname: str, fieldobj: Any) -> "_Cursor":
+    def cursor(self, fieldname: str, fieldobj: Any) -> _Cursor:
         return _Cursor(self._in_order)
 
     def term_info(self, fieldname: str, text: bytes) -> Any:

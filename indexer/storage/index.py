@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable, Hashable
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import marisa_trie
 from pyroaring import BitMap
@@ -22,8 +22,6 @@ from indexer.storage.postings import PostingLists, map_file
 from indexer.storage.standings import Standings
 from indexer.storage.vectors import PluginVectors
 from lexicon.phrasebook import Phrasebook
-
-T = TypeVar("T")
 
 
 class Index:
@@ -81,7 +79,7 @@ class Index:
         """The English "words" or the plugin "names" of one length."""
         return self.derived((kind, length), lambda: self._spellings[kind].get(length, "").splitlines())
 
-    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
+    def derived[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """Something made from this index, kept for as long as it is open."""
         if key not in self._derived:
             self._derived[key] = make()

@@ -35,7 +35,7 @@ def _write_lists(matrix: TermMatrix, chosen: Numbers, file: BinaryIO) -> Numbers
     is_short, starts = np.diff(matrix.starts) <= SHORT, starts_of(sizes)
     extents = _write_plain(documents[np.repeat(is_short, sizes)], starts_of(sizes * is_short), file)
     long = np.flatnonzero(~is_short)
-    spans = map(slice, starts[long].tolist(), starts[long + 1].tolist())
+    spans = map(slice, starts[long].tolist(), starts[long + 1].tolist(), strict=True)
     bitmaps = [bitmap_of(documents[span].tobytes()).serialize() for span in spans]
     data = np.frombuffer(b"".join(bitmaps), np.uint8)
     extents[long] = _write_plain(data, starts_of(np.fromiter(map(len, bitmaps), int)), file)

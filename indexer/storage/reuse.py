@@ -27,7 +27,7 @@ class Analysis(NamedTuple):
     vectors: Numbers
 
     @classmethod
-    def read(cls, folder: Path) -> "Analysis":
+    def read(cls, folder: Path) -> Analysis:
         with np.load(folder / _FILE) as file:
             digests, terms, starts, documents, codes, lengths, words, *uses = file.values()
         spellings = Spellings(_split(words), *uses)

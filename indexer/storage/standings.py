@@ -20,7 +20,7 @@ class _Column(NamedTuple):
     codes: bytes  # one byte each, or four if there are more values than a byte can number
 
     @classmethod
-    def of(cls, values: Iterable[Hashable]) -> "_Column":
+    def of(cls, values: Iterable[Hashable]) -> _Column:
         places: dict[Any, int] = {}
         codes = [places.setdefault(value, len(places)) for value in values]
         return cls(list(map(tuple, places)), array("B" if len(places) <= _BYTE_VALUES else "I", codes).tobytes())

@@ -36,7 +36,7 @@ class PluginVectors:
         return self._data[: count * DIMENSIONS]
 
     def cosines(self, vector: Sequence[float], documents: Iterable[int]) -> dict[int, float]:
-        """With a vector of LENGTH around ZERO. `dist` is the one loop over numbers in C that Python 3.11 has."""
+        """With a vector of LENGTH around ZERO. `dist` loops in C, and cancels ZERO."""
         data, scale, row_at = self._data, 0.5 / LENGTH**2, _ROW.unpack_from
         return {document: 1 - scale * dist(vector, row_at(data, document * DIMENSIONS)) ** 2 for document in documents}
 
@@ -45,7 +45,7 @@ class PluginVectors:
         return BitMap.deserialize(self._data[self._edges[place] : self._edges[place + 1]])
 
 
-def write_vectors(rows: "NDArray[np.uint8]", folder: Path) -> None:
+def write_vectors(rows: NDArray[np.uint8], folder: Path) -> None:
     leanings = [
         bitmap_of(leans.nonzero()[0].astype("uint32").tobytes()).serialize()
         for axis in rows.T.copy()

@@ -23,7 +23,7 @@ class NeedReader:
         self._alternatives = lru_cache(maxsize=20_000)(self._find_alternatives)
 
     @classmethod
-    def of(cls, index: Index, weights: Weights) -> "NeedReader":
+    def of(cls, index: Index, weights: Weights) -> NeedReader:
         return index.derived(("needs", weights), lambda: cls(index, weights))
 
     def sentence(self, text: str) -> Sentence:

@@ -86,9 +86,9 @@ def give_altered_python(machine, name, change):
 
 
 def test_an_old_python_is_named_and_a_newer_one_beside_it_is_used(machine, setup):
-    give_altered_python(machine, "python3", "sys.version_info = (3, 9)")
-    assert setup.problem().startswith("Python 3.9 is too old. Install uv")
-    machine.give("python3.12", PYTHON)
+    give_altered_python(machine, "python3", "sys.version_info = (3, 14)")
+    assert setup.problem().startswith("Python 3.14 is too old. Install uv")
+    machine.give("python3.15", PYTHON)
     machine.give("uv")
     assert setup.outcome()["python"]
 

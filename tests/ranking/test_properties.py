@@ -72,7 +72,7 @@ def reference_scores(query, weights, cutoff, index):
             for document, code in zip(postings.documents, postings.codes, strict=True):
                 frequencies[document] = frequency(code, weights)
             saturated = [worth * each / (each + Weights().saturation) for each in frequencies]
-            best = list(map(max, best, saturated))
+            best = list(map(max, best, saturated, strict=True))
         totals = [total + need.weight * score for total, score in zip(totals, best, strict=True)]
     floor = cutoff * max(totals)
     return {document: total for document, total in enumerate(totals) if total and total >= floor}

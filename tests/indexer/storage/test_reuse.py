@@ -1,3 +1,4 @@
+import marshal
 import shutil
 
 import pytest
@@ -49,7 +50,9 @@ def contents(advisor):
     index = Index(folder)
     plugins = list(map(index.plugin, range(len(index))))
     index.close()
-    return plugins, {file.name: file.read_bytes() for file in folder.iterdir() if "MAIN" not in file.name}
+    files = {file.name: file.read_bytes() for file in folder.iterdir() if "MAIN" not in file.name}
+    # marshal's bytes depend on reference counts.
+    return plugins, {name: marshal.loads(data) if name.endswith(".marshal") else data for name, data in files.items()}
 
 
 @pytest.mark.parametrize("change", CHANGES)
