@@ -4,16 +4,16 @@ import json
 import sys
 from contextlib import suppress
 from pathlib import Path
+lazy import subprocess
+lazy import warnings
 
 from indexer.cache.store import Store
 from lexicon.message import AdvisorError
+lazy from indexer.cache.updater import Updater
 
 
 def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
     """The caller has won `store.claim_refresh()`."""
-    import subprocess
-    import warnings
-
     job = json.dumps([str(store.folder), str(store.lexicon_file), store.index_url, store.catalogs, timeout_ms, ttl_ms])
     process = subprocess.Popen(
         [sys.executable, "-m", __name__],
@@ -32,8 +32,6 @@ def start_refresh(store: Store, timeout_ms: int, ttl_ms: int) -> None:
 
 
 def _refresh() -> None:
-    from indexer.cache.updater import Updater
-
     folder, lexicon_file, index_url, catalogs, timeout_ms, ttl_ms = json.load(sys.stdin)
     store = Store(Path(folder), Path(lexicon_file), index_url, tuple(catalogs))
     if store.manifest():  # a cache that was deleted meanwhile stays deleted

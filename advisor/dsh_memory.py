@@ -13,6 +13,7 @@ from typing import NamedTuple
 from indexer.cache.atomic import write_atomically
 from indexer.registry.identity import Identity
 from ranking.gate import Misfit
+lazy from indexer.registry.compatibility import version_key
 
 MAX_MISFITS = 100
 MISFIT_SECONDS = 30 * 86400  # its author may have released one that fits since
@@ -46,8 +47,6 @@ class DshMemory:
 
     def remember_version(self, version: str) -> None:
         """Ignores a text that is not one exact version."""
-        from indexer.registry.compatibility import version_key
-
         learned, version = self.read(), version.strip().removeprefix("v")
         if version != learned.version and version_key(version):
             self._write(learned._replace(version=version))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from advisor import notices
 from advisor.dsh_memory import DshMemory
@@ -27,11 +27,10 @@ from lexicon.message import Language, Message, Progress
 from lexicon.printable import one_line
 from ranking.gate import Gate
 from ranking.query.mentions import terms_in
-
-if TYPE_CHECKING:
-    from advisor.upkeep.audit import Audit
-    from advisor.upkeep.inventory import Inventory
-    from indexer.cache.updater import Update, Updater
+lazy from advisor.background import start_refresh
+lazy from advisor.upkeep.audit import Audit, audit
+lazy from advisor.upkeep.inventory import Inventory, take_inventory
+lazy from indexer.cache.updater import Update, Updater  # with the parsers and the builder
 
 
 class Advisor:
@@ -133,14 +132,10 @@ class Advisor:
 
     def installed(self, profile: str | None = None) -> Inventory:
         """What a DSH profile has, with the registry's verdicts."""
-        from advisor.upkeep.inventory import take_inventory
-
         return take_inventory(self, profile, self.gate())
 
     def audit(self, profile: str | None = None, dsh_version: str | None = None) -> Audit:
         """What of that is in trouble, now or under another version of DSH."""
-        from advisor.upkeep.audit import audit
-
         return audit(self, profile, dsh_version)
 
     def terms_in(self, text: str) -> set[str]:
@@ -204,8 +199,6 @@ class Advisor:
         return self._updater(store).provide()
 
     def _updater(self, store: Store) -> Updater:
-        from indexer.cache.updater import Updater  # with the parsers and the builder, which a search doesn't need
-
         return Updater(store, self.settings.timeout_ms, self._progress)
 
     def _data_notices(self, manifest: Manifest) -> list[Message]:
@@ -219,8 +212,6 @@ class Advisor:
         failure = store.last_failure()
         try:
             if store.claim_refresh():
-                from advisor.background import start_refresh
-
                 start_refresh(store, settings.timeout_ms, settings.cache_ttl_ms)
         except OSError as error:  # a full or read-only disk must not cost the answer
             failure = store.unwritable(error).message

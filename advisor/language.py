@@ -6,6 +6,8 @@ from typing import Literal
 
 from lexicon.message import AdvisorError, Language
 from lexicon.text import is_chinese
+lazy from advisor.paths import Paths
+lazy from advisor.settings import Settings, language_in_environment
 
 LanguageSetting = Literal["auto", "zh", "en"]
 
@@ -21,9 +23,6 @@ def language_of(text: str, setting: LanguageSetting = "auto") -> Language:
 
 def user_language(text: str = "", unless_set: Language | None = None) -> Language:
     """`Advisor.language` for a caller that has no Advisor, or is reporting that the settings are broken."""
-    from advisor.paths import Paths
-    from advisor.settings import Settings, language_in_environment
-
     try:
         setting = Settings.load(Paths.find().config_file).language
     except AdvisorError:

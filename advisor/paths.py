@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+lazy import platformdirs
+
 HOME_VARIABLE = "PLUGIN_ADVISOR_HOME"
 _APP = "dsh-plugin-advisor"
 
@@ -17,8 +19,6 @@ class Paths(NamedTuple):
         if home := home or os.environ.get(HOME_VARIABLE, "").strip(' "'):  # cmd's `set` keeps both
             folder = Path(os.path.expanduser(home)).absolute()
             return cls(folder, folder / "cache")
-        import platformdirs
-
         return cls(
             platformdirs.user_config_path(_APP, appauthor=False),
             platformdirs.user_cache_path(_APP, appauthor=False),

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
+lazy import tomllib
 
 from advisor.language import LanguageSetting
 from indexer.cache.source import DEFAULT_CATALOGS, DEFAULT_INDEX_URL, locate
@@ -14,6 +15,8 @@ from lexicon.textfile import read_text
 from ranking.gate import Gate
 from ranking.options import ConfigError, check_options, check_range
 from ranking.plan import Plan
+lazy from advisor.config_text import hiding_secrets, plan_tables, toml_lines
+lazy from indexer.registry.compatibility import version_key
 
 MAX_LIMIT = 10_000
 MAX_CATALOGS = 20
@@ -79,8 +82,6 @@ class Settings:
         return Gate(self.min_verification_level, self.require_low_risk)
 
     def to_toml(self) -> str:
-        from advisor.config_text import hiding_secrets, plan_tables, toml_lines
-
         top = toml_lines({key: getattr(self, key) for key in _TYPES if key != "ranking"})
         if self.catalogs is None:  # as a comment, or a saved copy would keep it beside a mirror
             top += [f"# {line}" for line in toml_lines({"catalogs": self.catalogs_in_force})]
@@ -110,8 +111,6 @@ class Settings:
 
 
 def check_dsh_version(version: str) -> None:
-    from indexer.registry.compatibility import version_key
-
     if not version_key(version):
         raise ConfigError(
             f"dsh_version is {version!r}. It must be one exact version, such as 0.2.1, as `dsh --version` prints it.",
@@ -131,8 +130,6 @@ _SPELLINGS = {re.sub("_(.)", lambda match: match[1].upper(), key): key for key i
 def _read_toml(file: Path) -> dict[str, Any]:
     if not (text := read_text(file)):
         return {}
-    import tomllib
-
     try:
         return tomllib.loads("\n".join(re.split("\r\n?", text)))
     except (ValueError, RecursionError) as error:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import click
+lazy from matplotlib.figure import Figure
 
 
 def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -18,8 +19,6 @@ def print_table(title: str, header: Sequence[str], rows: Sequence[Sequence[objec
 
 def save_chart(file: Path, panels: Mapping[str, Mapping[str, float]], ours: str, number_format: str) -> None:
     """One panel of bars per title. Labels that start with `ours` stand out."""
-    from matplotlib.figure import Figure
-
     tallest = max(map(len, panels.values()))
     figure = Figure(figsize=(5 * len(panels), 1 + 0.36 * tallest), layout="constrained")
     for axes, (title, bars) in zip(figure.subplots(1, len(panels), squeeze=False)[0], panels.items(), strict=True):

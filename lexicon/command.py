@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+lazy import shlex
+lazy import shutil
 
 NAME = "plugin-advisor"
 COMMAND_VARIABLE = "ADVISOR_COMMAND"
@@ -12,8 +14,6 @@ def program() -> str:
     """Ready for a terminal. Call it when the message is made, not at import: under DSH a launcher is named later."""
     if launcher := os.environ.get(COMMAND_VARIABLE):
         return launcher
-    import shutil
-
     if shutil.which(NAME):
         return NAME
     script = shutil.which(NAME, path=os.path.dirname(sys.executable))
@@ -25,7 +25,5 @@ def as_typed(path: str) -> str:
     if os.name == "nt":
         # PowerShell reads a word that starts with a quote as text, so only the parts that need quotes get them.
         return "\\".join(part if re.fullmatch(r"[\w.:~-]*", part) else f'"{part}"' for part in path.split("\\"))
-    import shlex
-
     home = os.path.expanduser("~/")
     return "~/" + shlex.quote(path.removeprefix(home)) if path.startswith(home) else shlex.quote(path)

@@ -3,6 +3,8 @@
 from functools import cache
 from itertools import product
 
+lazy from anyascii import anyascii  # only a build needs it
+
 SYLLABLES = frozenset(
     """
     a ai an ang ao ba bai ban bang bao bei ben beng bi bian biao bie bin bing bo bu ca cai can cang cao ce ceng cha
@@ -46,8 +48,6 @@ def spellings(word: str) -> list[str]:
 
 @cache
 def _readings(character: str) -> list[str]:
-    from anyascii import anyascii  # only a build needs it
-
     return _listed().get(character) or [anyascii(character).lower()]
 
 

@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+lazy from hashlib import sha256
 
 import marisa_trie
 
@@ -38,8 +39,6 @@ def term_share(term: str) -> float:
 
 
 def pack_vectors(vectors: Mapping[str, tuple[float, bytes]]) -> bytes:
-    from hashlib import sha256
-
     trie = marisa_trie.Trie(vectors, num_tries=1)
     scales, rows = zip(*(vectors[term] for term in sorted(vectors, key=trie.key_id)), strict=True)
     body = b"".join([array("f", scales), *rows, trie.tobytes()])

@@ -8,6 +8,7 @@ from indexer.registry.plugin import Plugin, Release
 from indexer.registry.standing import Standing, dsh_ranges_of, standing_of
 from indexer.storage.index import Index
 from lexicon.message import Message
+lazy from indexer.registry.compatibility import describe_ranges, satisfies
 
 UNCHECKED = Message("it is unchecked, with no verification or audit", "未经检查，没有验证或审计信息")
 _ALIVE = ("", "renamed", "merged", "topic-removed")
@@ -77,8 +78,6 @@ class Gate(NamedTuple):
         return False if plugin.releases or self._misfits_of(plugin) else None
 
     def _unfit(self, plugin: Plugin) -> Message:
-        from indexer.registry.compatibility import describe_ranges
-
         en, zh = f"no release of it fits DSH {self.dsh_version}", f"没有适用于 DSH {self.dsh_version} 的版本"
         if self._misfits_of(plugin):
             return Message(en, zh)
@@ -92,8 +91,6 @@ class Gate(NamedTuple):
     def _is_in_any(self, ranges: tuple[str, ...]) -> bool:
         if not (self.dsh_version and ranges):
             return True
-        from indexer.registry.compatibility import satisfies
-
         return any(satisfies(self.dsh_version, each) for each in ranges)
 
     def _distrust(self, standing: Standing) -> Iterator[Message]:

@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from typing import Any, get_type_hints
+lazy from importlib.metadata import entry_points  # slow, so only for names that aren't built in
 
 from ranking.options import ConfigError, check_options
 from ranking.stage import Stage
@@ -58,6 +59,4 @@ def _stage_class(name: str) -> type[Stage]:
 
 
 def _all_stages() -> dict[str, str]:
-    from importlib.metadata import entry_points  # slow, so only for names that aren't built in
-
     return BUILT_IN | {point.name: point.value for point in entry_points(group=ENTRY_POINT_GROUP)}

@@ -5,7 +5,7 @@ import threading
 import traceback
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from anyio import to_thread
 from mcp.server import ServerRequestContext
@@ -23,9 +23,7 @@ from advisor.notices import unexpected
 from advisor.upkeep.alarm import alarms
 from lexicon.message import AdvisorError, Language
 from lexicon.printable import without_secrets
-
-if TYPE_CHECKING:
-    from advisor.agent.changes import Changes
+lazy from advisor.agent.changes import Changes  # with the YAML parser, which a search doesn't need
 
 _VERSION_PATIENCE_SECONDS = 5
 
@@ -87,6 +85,4 @@ class AdvisorTool:
 
     @cached_property
     def _changes(self) -> Changes:
-        from advisor.agent.changes import Changes  # with the YAML parser, which a search doesn't need
-
         return Changes(self._open)

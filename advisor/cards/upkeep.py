@@ -1,7 +1,6 @@
 """What `list` and `audit` show, in a terminal and in an agent."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from click import style
 
@@ -12,9 +11,7 @@ from advisor.cards.width import padded, width
 from advisor.upkeep.inventory import Installed, Inventory
 from lexicon.command import program
 from lexicon.message import Message, joined
-
-if TYPE_CHECKING:
-    from advisor.upkeep.audit import Audit, Finding
+lazy from advisor.upkeep.audit import Audit, Finding
 
 _HEADINGS = (
     Message("Package", "包名"),

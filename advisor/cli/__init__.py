@@ -1,4 +1,4 @@
-"""The `plugin-advisor` command. Each command imports what it needs when it runs, to start fast."""
+"""The `plugin-advisor` command. What only some commands need is imported lazily, to start fast."""
 
 import gc
 import sys
@@ -15,6 +15,7 @@ from advisor.cli.startup import import_whoosh_lightly
 from advisor.cli.upkeep import audit, list_installed, update
 from advisor.version import __version__
 from lexicon.message import AdvisorError
+lazy from advisor.notices import unexpected
 
 
 @click.group(
@@ -76,7 +77,5 @@ def _run() -> int:
             return 0
         complain(failures.of_the_system(error))
     except Exception as error:
-        from advisor.notices import unexpected
-
         complain(unexpected(error))
     return 2

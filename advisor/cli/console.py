@@ -9,16 +9,17 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
+lazy import shutil
 
 import click
 
 from lexicon.message import Language, Message
 from lexicon.printable import one_line, without_secrets
-
-if TYPE_CHECKING:
-    from advisor.cards.terminal import TerminalCard
-    from advisor.facade import Advisor
+lazy from advisor.cards.terminal import TerminalCard
+lazy from advisor.cards.viewer import Viewer
+lazy from advisor.facade import Advisor
+lazy from advisor.language import user_language
 
 _PLAIN_SYMBOLS = {"★": "*", "│": "|", "·": "-", "…": "~", "→": ">"}
 
@@ -55,8 +56,6 @@ def is_closed_pipe(error: OSError) -> bool:
 @contextmanager
 def open_advisor() -> Iterator[Advisor]:
     """With progress on one line of a terminal, which is wiped afterwards."""
-    from advisor.facade import Advisor
-
     try:
         with Advisor.open(progress=_report_progress) as advisor:
             yield advisor
@@ -70,8 +69,6 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def print_message(message: Message) -> None:
-    from advisor.language import user_language
-
     print_lines([message.say(user_language())])
 
 
@@ -92,8 +89,6 @@ def print_notices(notices: Iterable[Message], language: Language) -> None:
 
 
 def complain(problem: Message) -> None:
-    from advisor.language import user_language
-
     print_notices([Message(f"Error: {problem.en}", f"错误：{problem.zh}")], user_language())
 
 
@@ -113,11 +108,6 @@ def tell(text: str) -> None:
 
 
 def terminal_card(advisor: Advisor, language: Language, profile_name: str | None = None) -> TerminalCard:
-    import shutil
-
-    from advisor.cards.terminal import TerminalCard
-    from advisor.cards.viewer import Viewer
-
     columns = max(30, min(shutil.get_terminal_size((100, 24)).columns, 120))
     return TerminalCard(Viewer(advisor, language, profile_name), columns)
 
@@ -129,8 +119,6 @@ def _report_progress(progress: Message) -> None:
 
 @cache
 def _progress_language() -> Language:
-    from advisor.language import user_language
-
     return user_language()
 
 

@@ -2,15 +2,19 @@
 
 import gc
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from advisor.cli.console import ask, open_advisor, print_message, print_notices, tell
 from lexicon.message import AdvisorError, Message
-
-if TYPE_CHECKING:
-    from advisor.host.plan.change import Change
+lazy from advisor.agent.server import serve
+lazy from advisor.host import attachment
+lazy from advisor.host.installer import carry_out, report
+lazy from advisor.host.launcher import write_launcher
+lazy from advisor.host.plan import question
+lazy from advisor.host.plan.change import Change
+lazy from advisor.host.plan.planner import plan_install, plan_removal
+lazy from advisor.language import user_language
 
 profile_option = click.option("--profile", metavar="P", help="The DSH profile. Default: web.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Agree in advance, instead of at the prompt.")
@@ -31,8 +35,6 @@ def install(name: str, profile: str | None, yes: bool, force: bool, configured: 
 
     NAME is an id, a name, @owner/repo or an install target. It is tried in a scratch DSH first.
     """
-    from advisor.host.plan.planner import plan_install
-
     with open_advisor() as advisor:
         change = plan_install(advisor, name, profile, force=force)
     confirm_and_carry_out(change._replace(configured=configured), yes)
@@ -47,8 +49,6 @@ def remove(name: str, profile: str | None, yes: bool) -> None:
 
     NAME is the installed package's name.
     """
-    from advisor.host.plan.planner import plan_removal
-
     with open_advisor() as advisor:
         change = plan_removal(advisor, name, profile)
     confirm_and_carry_out(change, yes)
@@ -57,9 +57,6 @@ def remove(name: str, profile: str | None, yes: bool) -> None:
 @click.command()
 def mcp() -> None:
     """Serve the agent tool over stdio, for DSH and other MCP clients."""
-    from advisor.agent.server import serve
-    from advisor.host.launcher import write_launcher
-
     write_launcher()
     gc.freeze()  # the SDK's import makes many objects and no garbage
     gc.enable()  # unlike other commands, this one lives long
@@ -69,8 +66,6 @@ def mcp() -> None:
 @click.command()
 def attach() -> None:
     """Give the agent in every DSH profile the plugin_advisor tool."""
-    from advisor.host import attachment
-
     file = attachment.patch_file()
     print_message(
         Message(
@@ -85,8 +80,6 @@ def attach() -> None:
 @click.command()
 def detach() -> None:
     """Take the tool out of DSH. Installed plugins stay."""
-    from advisor.host import attachment
-
     file = attachment.patch_file()
     print_message(
         Message(f"Detached from {file}.", f"已从 {file} 中移除。")
@@ -96,10 +89,6 @@ def detach() -> None:
 
 
 def confirm_and_carry_out(change: Change, yes: bool) -> None:
-    from advisor.host.installer import carry_out, report
-    from advisor.host.plan import question
-    from advisor.language import user_language
-
     if change.needless:
         return print_message(change.needless)
     if change.forced and not (sys.stdin and sys.stdin.isatty()):

@@ -4,6 +4,9 @@ import click
 
 from advisor.cli.console import open_advisor, print_file, print_lines, print_notices
 from lexicon.message import Message, joined
+lazy from advisor.cards.status import status_lines
+lazy from advisor.host.routes import describe_routes
+lazy from advisor.notices import catalogue_notices
 
 
 @click.command()
@@ -11,8 +14,6 @@ from lexicon.message import Message, joined
 @click.option("--force", is_flag=True, help="Rebuild even if the feed is unchanged, or has lost over half its data.")
 def rebuild_index(source: str | None, force: bool) -> None:
     """Fetch the registry and build the index."""
-    from advisor.notices import catalogue_notices
-
     with open_advisor() as advisor:
         manifest, built = advisor.rebuild(source, force)
         language = advisor.language()
@@ -35,9 +36,6 @@ def rebuild_index(source: str | None, force: bool) -> None:
 @click.command()
 def status() -> None:
     """Show the index's source, age and size, where files are, and whether DSH is attached."""
-    from advisor.cards.status import status_lines
-    from advisor.host.routes import describe_routes
-
     with open_advisor() as advisor:
         print_lines(status_lines(advisor, describe_routes()))
 

@@ -1,7 +1,6 @@
 """`search` and `show`."""
 
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import click
 
@@ -15,10 +14,12 @@ from advisor.cli.console import (
     terminal_card,
 )
 from lexicon.message import Language
-
-if TYPE_CHECKING:
-    from advisor.cards.terminal import TerminalCard
-    from advisor.results import Order, SearchResult
+lazy from advisor.cards import explanation
+lazy from advisor.cards.comparison import side_by_side
+lazy from advisor.cards.terminal import TerminalCard
+lazy from advisor.notices import naming_notices
+lazy from advisor.results import Hit, Order, SearchResult
+lazy from advisor.upkeep.alarm import alarms
 
 
 @click.command()
@@ -46,8 +47,6 @@ def search(
 
     With no QUERY, list the most starred. Put -- before a query that starts with a dash.
     """
-    from advisor.upkeep.alarm import alarms
-
     with open_advisor() as advisor:
         result = advisor.search(
             " ".join(query),
@@ -76,10 +75,6 @@ def show(names: tuple[str, ...], as_json: bool, lang: Language | None) -> None:
     NAME is an id, a name, @owner/repo or an install target. If several plugins share it, all are shown, or
     in a comparison the most starred.
     """
-    from advisor.cards.comparison import side_by_side
-    from advisor.notices import naming_notices
-    from advisor.results import Hit
-
     with open_advisor() as advisor:
         language, gate = lang or advisor.language(), advisor.gate()
         meant = {name: sorted(advisor.find(name), key=lambda plugin: -plugin.stars) for name in names}
@@ -101,15 +96,11 @@ def show(names: tuple[str, ...], as_json: bool, lang: Language | None) -> None:
 
 
 def _print_card(result: SearchResult, card: TerminalCard, explain: bool) -> None:
-    from advisor.cards import explanation
-
     explained = explanation.lines(result) if explain else ()
     print_lines([*card.search(result), *explained, *card.footer(result.feed_date)])
 
 
 def _print_json(result: SearchResult, card: TerminalCard, explain: bool) -> None:
-    from advisor.cards import explanation
-
     data = result.to_json(card.viewer.to_json)
     if explain:
         data["query"] = explanation.to_json(result)

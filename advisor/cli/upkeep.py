@@ -15,6 +15,9 @@ from advisor.cli.console import (
 )
 from advisor.cli.dsh import confirm_and_carry_out, profile_option, yes_option
 from lexicon.message import AdvisorError, Language
+lazy from advisor.cards.upkeep import audit_lines, count_of, list_lines
+lazy from advisor.host.plan.verdict import check_still_allowed
+lazy from advisor.upkeep.updates import fresh_inventory, meant_by, obstacle, plan_updates
 
 
 @click.command("list")
@@ -23,8 +26,6 @@ from lexicon.message import AdvisorError, Language
 @language_option
 def list_installed(profile: str | None, as_json: bool, lang: Language | None) -> None:
     """List a profile's plugins, with their verdicts and newer releases."""
-    from advisor.cards.upkeep import list_lines
-
     with open_advisor() as advisor:
         inventory, language = advisor.installed(profile), lang or advisor.language()
         print_notices(inventory.notices, language)
@@ -45,8 +46,6 @@ def audit(profile: str | None, dsh_version: str | None, as_json: bool, lang: Lan
 
     Exit status: 0 clean, 1 findings, 2 error.
     """
-    from advisor.cards.upkeep import audit_lines
-
     with open_advisor() as advisor:
         report, language = advisor.audit(profile, dsh_version), lang or advisor.language()
         print_notices(report.inventory.notices, language)
@@ -68,10 +67,6 @@ def update(names: tuple[str, ...], profile: str | None, yes: bool) -> None:
 
     NAME is an installed package. With none, all that have a newer release. Each is tried in a scratch DSH first.
     """
-    from advisor.cards.upkeep import count_of
-    from advisor.host.plan.verdict import check_still_allowed
-    from advisor.upkeep.updates import fresh_inventory, meant_by, obstacle, plan_updates
-
     with open_advisor() as advisor:
         inventory, exit_status = fresh_inventory(advisor, profile), 0
         if not (chosen := [meant_by(advisor, inventory, name) for name in names] or inventory.plugins):

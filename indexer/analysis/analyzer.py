@@ -8,6 +8,7 @@ from whoosh.analysis import Filter, Token, Tokenizer
 
 from lexicon.phrasebook import Phrasebook
 from lexicon.text import WORD, fold, is_cjk, is_versioned, parts, stem
+lazy from indexer.analysis.segmenter import segmenter_for  # a search loads this module, but not jieba or numpy
 
 
 def make_analyzer(phrasebook: Phrasebook | None = None) -> Any:
@@ -63,8 +64,6 @@ class JiebaFilter(Filter):
             yield token
 
     def _segmenter(self, words: Sequence[str]) -> Callable[[str], Iterator[str]]:
-        from indexer.analysis.segmenter import segmenter_for  # a search loads this module, but not jieba or numpy
-
         return segmenter_for(filter(is_cjk, words), self.phrasebook)
 
 

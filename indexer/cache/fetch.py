@@ -6,13 +6,12 @@ from indexer.cache.body import PIECE, Download, check_size, collect
 from indexer.cache.source import is_url, public_name
 from indexer.registry.document import FeedError
 from lexicon.message import Progress, cause_of
+lazy from indexer.cache.download import download  # with httpx, which a file doesn't need
 
 
 def fetch(source: str, etag: str, timeout_ms: int, progress: Progress) -> Download | None:
     """None if it still has this ETag."""
     if is_url(source):
-        from indexer.cache.download import download  # with httpx, which a file doesn't need
-
         return download(source, etag, timeout_ms, progress)
     name = public_name(source)
     try:

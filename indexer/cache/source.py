@@ -2,6 +2,7 @@
 
 import os
 import re
+lazy from urllib.request import url2pathname
 
 from lexicon.printable import CREDENTIALS, without_path_tokens
 
@@ -17,8 +18,6 @@ def locate(source: str, base: os.PathLike[str]) -> str:
     """A URL as it is, or an absolute path, so that it means the same from any folder."""
     source = source.strip().strip('"')  # cmd's `set` and Explorer's "Copy as path" leave quotes on
     if source.lower().startswith("file://"):
-        from urllib.request import url2pathname
-
         source = url2pathname(re.sub("(?i)^file:(//(localhost)?(?=/|[a-z]:))?", "", source))
     return source if is_url(source) else os.path.abspath(os.path.join(base, os.path.expanduser(source)))
 

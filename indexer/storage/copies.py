@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from pyroaring import BitMap
+lazy from rapidfuzz.fuzz import ratio
 
 from indexer.registry.plugin import Plugin
 
@@ -53,8 +54,6 @@ def _gist(text: str) -> str:
 
 
 def _is_retouched(copy: Plugin, original: Plugin) -> bool:
-    from rapidfuzz.fuzz import ratio
-
     ours, theirs = _gist(copy.description), _gist(original.description)
     if len(theirs.encode()) < _TELLING:
         return ours == theirs

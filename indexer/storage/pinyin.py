@@ -10,6 +10,7 @@ import marisa_trie
 from indexer.storage.postings import map_file
 from lexicon.phrasebook import Phrasebook
 from lexicon.text import is_chinese
+lazy from lexicon.pinyin import spellings
 
 _FILE = "pinyin.trie"
 _LONGEST_WORD = 6
@@ -30,8 +31,6 @@ class PinyinWords:
 
 
 def write_pinyin(phrasebook: Phrasebook, registry_words: Iterable[str], folder: Path) -> None:
-    from lexicon.pinyin import spellings
-
     words = {*phrasebook.phrases(), *registry_words}
     chinese = (word for word in words if len(word) <= _LONGEST_WORD and is_chinese(min(word)))
     pairs = ((spelling, word.encode()) for word in chinese for spelling in spellings(word))

@@ -7,16 +7,13 @@ from functools import cache
 from itertools import accumulate
 from math import dist
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pyroaring import BitMap
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from indexer.storage.postings import bitmap_of, map_file
 from lexicon.vectors import DIMENSIONS, LENGTH, ZERO
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
 
 _FILE = "vectors.bin"
 _ROW = struct.Struct(f"{DIMENSIONS}B")

@@ -17,6 +17,13 @@ from ranking.query.telling import telling
 from ranking.query.vector import bag_of, normalised, vector_of
 from ranking.query.words import Words
 from ranking.weights import Weights
+lazy from lexicon.constraints import CONDITIONS
+lazy from ranking.query import relations
+lazy from ranking.query.constraints import take_constraints
+lazy from ranking.query.exclusions import exclusion_of, without_excluded
+lazy from ranking.query.parts import parts_of
+lazy from ranking.query.refusals import take_refusals
+lazy from ranking.query.relations import job_of
 
 _LONGEST = 400  # characters; a longer text is a pasted document, whose negations are not the reader's wishes
 
@@ -30,20 +37,14 @@ def read_kinds(
     replaced: list[tuple[str, int]] = []
     refused, constraints, compared = list[str](), list[str](), list[int]()
     if "relation" in kinds:
-        from ranking.query import relations
-
         compared = relations.take_compared(words, weights)
         replaced = [] if compared else relations.take_replaced(words, weights)
     if "exclusion" in kinds and not compared:
-        from ranking.query.refusals import take_refusals
-
         refused = take_refusals(words)
         rest = f" {key_of(words.rest())}" if refused else ""
         refused = [thing for thing in refused if f" {key_of(thing)}" not in rest]  # it can't be both
     wanted = with_conditions = words.rest() if words.taken else text
     if "constraint" in kinds and not compared:
-        from ranking.query.constraints import take_constraints
-
         constraints = take_constraints(words)
         if constraints and (replaced or _has_need(words.rest(), index, weights)):
             wanted = words.rest()
@@ -65,8 +66,6 @@ def read_kinds(
     else:
         query = read_plainly(wanted if compared else text, keywords, index, weights, compared or index.named(text))
     if "several" in kinds and not (query.named or replaced):
-        from ranking.query.parts import parts_of
-
         query = query._replace(parts=parts_of(wanted, not words.taken, index, weights))
     return query._replace(text=text, keywords=keywords, exclude=exclude, compared=_names(compared, index))
 
@@ -81,8 +80,6 @@ def _narrowed(
     index: Index,
     weights: Weights,
 ) -> Query:
-    from ranking.query.exclusions import exclusion_of, without_excluded
-
     reader = NeedReader.of(index, weights)
     query = read_plainly(wanted, (), index, weights, [] if replaced else index.named(wanted))
     if query.named and not (index.named(wanted) or "-" in wanted):
@@ -101,8 +98,6 @@ def _narrowed(
     sentences = tuple(without_excluded(each, exclusions) for each in (sentence, *hints))
     vector = vector_of(bag_of(sentences, index.phrasebook, weights), term_vectors())
     if replaced:
-        from ranking.query.relations import job_of
-
         sentences = (*(job_of(document, index, weights) for document in replaced), *sentences)
         vectors = [
             *map(index.vectors.of, replaced * 2),
@@ -129,8 +124,6 @@ def _conditions(names: list[str], reader: NeedReader, weights: Weights) -> Sente
     """The usual word for each, as a minor need, so that plugins which meet it are among the matches."""
     if not names:
         return ()
-    from lexicon.constraints import CONDITIONS
-
     usual = reader.sentence(", ".join(dict.fromkeys(CONDITIONS[name].word for name in names)))
     return tuple(need._replace(weight=weights.condition, main=False) for need in usual if need.main)
 
@@ -142,8 +135,6 @@ def _wanted_in(keyword: str, exclusions: list[Exclusion], index: Index) -> str:
             keyword = keyword.lower().replace(exclusion.words.lower(), ",")
     if len(keyword) > _LONGEST or "exclusion" not in kinds_signed_in(keyword):
         return keyword
-    from ranking.query.refusals import take_refusals
-
     take_refusals(words := Words(keyword, index))
     return words.rest()
 

@@ -10,6 +10,7 @@ from ranking.query.names import named_within, respelt
 from ranking.query.needs import NeedReader
 from ranking.query.vector import bag_of, vector_of
 from ranking.weights import Weights
+lazy from ranking.query.kinds import read_kinds  # most requests are of none, and never load their word lists
 
 
 def read_query(
@@ -18,8 +19,6 @@ def read_query(
     named = index.named(text)
     kinds = set() if named else _kinds_in(text, index, weights)
     if kinds or exclude:
-        from ranking.query.kinds import read_kinds  # most requests are of none, and never load their word lists
-
         return read_kinds(text, keywords, exclude, kinds, index, weights)
     return read_plainly(text, keywords, index, weights, named)
 

@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from ranking.options import check_range
 from ranking.query.telling import share_had
 from ranking.stage import Ranking, Scores
+lazy from ranking.query.constraints import stance  # with its word lists, which most searches never load
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,6 @@ class Constraints:
         query, index = ranking.query, ranking.index
         if not query.constraints:
             return ranking
-        from ranking.query.constraints import stance  # with its word lists, which most searches never load
-
         floor = self.contenders * max(ranking.scores.values(), default=0.0)
 
         def factor(document: int, score: float) -> float:

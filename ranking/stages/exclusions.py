@@ -1,4 +1,5 @@
 from ranking.stage import Ranking, Scores
+lazy from ranking.query.exclusions import is_left_out  # with its word lists, which most searches never load
 
 
 class Exclusions:
@@ -9,7 +10,6 @@ class Exclusions:
     def apply(self, ranking: Ranking) -> Ranking:
         if not (exclusions := ranking.query.exclusions):
             return ranking
-        from ranking.query.exclusions import is_left_out  # with its word lists, which most searches never load
 
         def kept(scores: Scores) -> Scores:
             return {

@@ -1,6 +1,8 @@
 import re
 from dataclasses import dataclass
 
+lazy from rapidfuzz import distance, process  # only a misspelt query pays for this import
+
 from indexer.registry.names import name_key
 from indexer.storage.index import Index
 from lexicon.text import fold, key_piece, stem, words_and_breaks
@@ -71,8 +73,6 @@ def _is_known(word: str, index: Index) -> bool:
 
 
 def _neighbours(text: str, kind: str, edits: int, index: Index) -> list[tuple[str, int]]:
-    from rapidfuzz import distance, process  # only a misspelt query pays for this import
-
     return [
         (spelling, found)
         for length in range(len(text) - edits, len(text) + edits + 1)

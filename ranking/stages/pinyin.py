@@ -1,6 +1,7 @@
 from lexicon.text import fold
 from ranking.query.reading import corrected
 from ranking.stage import Ranking
+lazy from ranking.query.pinyin import in_chinese
 
 _SHORTEST_ALONE = 4  # letters
 
@@ -14,8 +15,6 @@ class Pinyin:
         index, query = ranking.index, ranking.query
         if query.named or not _may_have_pinyin(ranking):
             return ranking
-        from ranking.query.pinyin import in_chinese
-
         text, readings = in_chinese(fold(query.text.replace("、", "|")), index, ranking.weights)
         if not readings:
             return ranking
