@@ -5,7 +5,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 
 import pytest
 
@@ -106,9 +105,8 @@ def test_builders_and_searchers_at_once(advisor):
         subprocess.Popen([*COMMAND, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         for command in commands
     ]
-    while processes[0].poll() is None:
+    for _ in range(10):  # not until they end, as this loop can win the lock every time
         advisor.rebuild(force=True)
-        time.sleep(0.1)  # or this loop wins the lock every time
     while any(process.poll() is None for process in processes):
         assert ids(advisor.search("screenshot")) in (["old"], ["new"])
         advisor.close()
