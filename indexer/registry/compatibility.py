@@ -120,6 +120,8 @@ def _comparator(word: str) -> list[_Bound]:
     sign = next((sign for sign in ("~>", "<=", ">=", "<", ">", "~", "^") if word.startswith(sign)), "")
     numbers, tag = _partial(word.removeprefix(sign))
     is_whole = len(numbers) == 3
+    if not (is_whole or sign.startswith(("~", "^"))) and re.search(r"[xX*]\.[0-9]", word):
+        raise ValueError(word)  # a number after a wildcard, which ~, ^ and a hyphen still allow
     if not numbers:
         return [(operator.lt, _version([], "0"))] if sign in ("<", ">") else []
     lowest = _version(numbers, tag if is_whole else "0")

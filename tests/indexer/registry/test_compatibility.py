@@ -1,6 +1,5 @@
 import itertools
 import json
-import re
 import subprocess
 
 import pytest
@@ -13,7 +12,7 @@ VERSIONS = [
     for numbers in ("0.0.0", "0.0.3", "0.1.0", "0.2.0", "0.2.1", "0.2.10", "0.3.0", "1.0.0", "1.2.3", "2.0.0")
     for tag in ("", "-0", "-9", "-10", "-rc", "-rc.2", "-rc.10", "-rc.b", "-alpha.1")
 ]
-PARTIALS = "* x 0 1 0.x 0.0 0.2 1.2 0.2.x 1.X.3 0.0.3 0.2.1 v1.2.3 0.2.1-rc.2 0.1.0-rc.6 0.0.3-rc".split()
+PARTIALS = "* x 0 1 0.x 0.0 0.2 1.2 0.2.x 1.X.3 x.2 *.x.3 0.0.3 0.2.1 v1.2.3 0.2.1-rc.2 0.1.0-rc.6 0.0.3-rc".split()
 SINGLES = [sign + partial for sign in ("", "=", "<", "<=", ">", ">= ", "~", "~>", "^", "^ ") for partial in PARTIALS]
 RANGES = [
     *SINGLES,
@@ -42,23 +41,17 @@ console.log(JSON.stringify({ fits, order: semver.rsort(versions) }))
 
 
 def test_ranges_and_order_agree_with_node_semver():
-    node = tools_folder() / "node"
-    command = [node / "bin/node", "--eval", ORACLE, node / "lib/node_modules/npm/node_modules/semver"]
+    command = [tools_folder() / "node/bin/node", "--eval", ORACLE, tools_folder() / "semver/node_modules/semver"]
     question = json.dumps({"versions": VERSIONS, "ranges": RANGES})
     expected = json.loads(subprocess.check_output(command, input=question, text=True))
     assert newest_first(VERSIONS) == expected["order"]
     for range_, fits in zip(RANGES, expected["fits"], strict=True):
-        differing = {version for version in VERSIONS if satisfies(version, range_)} ^ set(fits)
-        # Releases of node-semver disagree on the prereleases of a range's own floor. The next test has DSH's answer.
-        floors = re.findall(r"(?:\^ ?(?=0\.\d+\.\d)|~>?(?!v?\d+\.\d+\.\d))([\d.]*\d)", range_)
-        disputed = tuple(".".join([*floor.split("."), "0", "0"][:3]) + "-" for floor in floors)
-        assert [version for version in differing if not version.startswith(disputed)] == [], range_
+        assert [version for version in VERSIONS if satisfies(version, range_)] == fits, range_
 
 
 def test_the_answers_seen_from_dsh_itself():
     fitting = ["^0.2.0", "0.2.x", "*", "<0.2.1", "0.2.1 - 0.2.4"]
     ranges = [*fitting, "^0.2.1", "~0.2.1", ">=0.2.1", "^0.1.0", "", " "]
-    assert satisfies("0.2.0-rc.1", "~0.2")  # as in node-semver 7.8.5, which DSH carries
     assert [range_ for range_ in ranges if satisfies("0.2.1-rc.2", range_)] == fitting
 
 
