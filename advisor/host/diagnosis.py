@@ -14,8 +14,10 @@ from lexicon.printable import one_line
 _IGNORED_BUILDS = r"Ignored build scripts: ([\w@./:+#&, -]+)"
 _GIT_BUILD_KEY = r"""allowBuilds:\s+["']?([\w@./:+#&-]{1,400})["']?: true"""
 _MAX_KEYS = 10
-_NETWORK = "ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|status server error|error sending request"
+_NETWORK = "ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|status server error|returned HTTP 5|error sending request"
 _ERROR_LINE = r"\W*(?:ERR_|ERROR|npm error|fatal:|message\W|\w*Error\b[^(]*:)"
+_CAUSE_LINE = r"(?m)^ *[╰├]─▶ (.+)"  # pnpm 12's error line has only a code
+_GONE = "FETCH_404|HTTP 404|MATCHING_VERSION|LINKED_PKG|NO_IMPORTER|ENOENT|does not exist|ls-remote|to a commit"
 
 _NEEDS_BUILD = Message(
     "{target} needs a build script, which pnpm blocks and we never approve for you. If you trust it, "
@@ -43,9 +45,9 @@ _UNKNOWN = Message(
 _SIGNS = {
     r"UNEXPECTED_(?:VIRTUAL_)?STORE|MODULES_BREAKING|ERR_PNPM_\w+_DIFF|REMOVE_MODULES_DIR": Message(
         "The profile was already in trouble: its packages came from another pnpm store, version or setting. "
-        "Run `CI=true {dsh} plugin --profile {profile} install`, and try again.",
+        "Run `CI=true {dsh} plugin --profile {profile} install --force`, and try again.",
         "该 profile 原本就有问题：其中的包来自另一个 pnpm 存储目录、版本或配置。"
-        "请运行 `CI=true {dsh} plugin --profile {profile} install` 后重试。",
+        "请运行 `CI=true {dsh} plugin --profile {profile} install --force` 后重试。",
     ),
     "ERR_PNPM_GIT_DEP_PREPARE_NOT_ALLOWED|ERR_PNPM_IGNORED_BUILDS": _NEEDS_BUILD,
     "ERR_PNPM_TARBALL_INTEGRITY|ERR_PNPM_BAD_TARBALL_SIZE": Message(
@@ -57,19 +59,21 @@ _SIGNS = {
         "A new release can take a day to arrive: try again later.",
         "你的 npm 源中没有 {target}（或其依赖）的可用版本。新版本可能要一天后才可用，请稍后重试。",
     ),
-    r"ERR_PNPM_FETCH_40[13]|\bE40[13]\b": Message(
+    r"ERR_PNPM_FETCH_40[13]|\bE40[13]\b|returned HTTP 40[13]|client error \(40[13]": Message(
         "Your npm registry refused access to {target}. Check the registry and the login in your .npmrc.",
         "你的 npm 源拒绝访问 {target}。请检查 .npmrc 中的源地址和登录信息。",
     ),
-    "ENOSPC": Message("The disk is full. Free some space and try again.", "磁盘已满。请清理空间后重试。"),
-    r"\b(?:EACCES|EPERM|EBUSY|EROFS)\b": Message(
+    "ENOSPC|No space left|not enough space": Message(
+        "The disk is full. Free some space and try again.", "磁盘已满。请清理空间后重试。"
+    ),
+    r"\b(?:EACCES|EPERM|EBUSY|EROFS)\b|(?:denied\.?|not permitted|Read-only file system) \(os error": Message(
         "pnpm could not write to {folder} or to its own store. Check your rights there, or close DSH, and try again.",
         "pnpm 无法写入 {folder} 或它自己的存储目录。请检查权限，或关闭 DSH 后重试。",
     ),
-    "spawn git ENOENT": NEEDS_GIT,
+    "spawn git ENOENT|GIT_NOT_FOUND": NEEDS_GIT,
     "git (?:ls-remote|clone|fetch)|ERR_PNPM_GIT_|Could not resolve .* to a commit": GIT_FAILED,
     # pnpm 12 has one code for a missing package and for a registry that is down.
-    rf"(?s)ERR_PNPM_FETCH_404|\bE404\b|ADD_RESOLVE_LATEST(?!.*(?:{_NETWORK}))": Message(
+    rf"(?s)ERR_PNPM_FETCH_404|\bE404\b|returned HTTP 404|ADD_RESOLVE_LATEST(?!.*(?:{_NETWORK}))": Message(
         "{target}, or a package that it needs, was not found: {excerpt}. It may be unpublished, or missing from your "
         "npm mirror: try another mirror or another plugin.",
         "找不到 {target}（或其依赖）：{excerpt}。它可能已下架，或你的 npm 镜像尚未同步：请换一个镜像或另选插件。",
@@ -108,11 +112,10 @@ def explain(template: Message, target: str, profile: Profile, outcome: Outcome, 
 
 
 def _earlier_fault(output: str, profile: Profile, package: str) -> AdvisorError | None:
-    # pnpm names the dependency that it can't get in its error line, or as the root of a chain below it.
-    errors = unquote(
-        " ".join(re.findall(r"(?m)^.*(?:ERR_PNPM_|ENOENT|ERROR|installing the dependencies of).*", output))
-    )
-    is_gone = re.search("FETCH_404|MATCHING_VERSION|LINKED_PKG|NO_IMPORTER|ENOENT|ls-remote|to a commit", errors)
+    # pnpm names the dependency that it can't get as the root of a chain, or else in its error.
+    lines = re.findall(r"(?m)^.*(?:ERR_PNPM_|ENOENT|ERROR|─▶|Failed to resolve).*", output)
+    errors = unquote(" ".join(re.findall("installing the dependencies of.*", output) or lines))
+    is_gone = re.search(_GONE, " ".join(lines))
     for other, spec in profile.dependencies().items():
         if other == package:
             continue
@@ -138,7 +141,7 @@ def _earlier_fault(output: str, profile: Profile, package: str) -> AdvisorError 
 def excerpt(output: str) -> str:
     """The most telling line, short and in quotes, since a package can write what it likes there."""
     lines = [line for line in output.splitlines() if line.strip()] or ["no output"]
-    errors = [line for line in lines if re.match(_ERROR_LINE, line)] or lines[-1:]
+    errors = re.findall(_CAUSE_LINE, output) or [line for line in lines if re.match(_ERROR_LINE, line)] or lines[-1:]
     telling = next((line for line in errors if line.startswith("fatal:")), errors[0])  # git's word, inside pnpm's
     return quoted(telling)
 

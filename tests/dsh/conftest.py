@@ -1,8 +1,10 @@
+import os
+
 import pytest
 
 from tests.dsh.harness import real_dsh
 from tests.dsh.registry import bundle
-from tests.dsh.tools import PROGRAMS
+from tests.dsh.tools import PROGRAMS, tools_folder
 from tests.support import entry
 
 LISTED = [
@@ -18,6 +20,21 @@ def dsh(request, home, tmp_path, advisor_of):
     with real_dsh(request.param, tmp_path) as dsh:
         dsh.registry.publish(bundle("demo-ocr"), bundle("@demo/notes"))
         yield dsh
+
+
+@pytest.fixture
+def use_pnpm(dsh, monkeypatch):
+    def use(major):
+        monkeypatch.setenv("PATH", str(tools_folder() / f"pnpm{major}/node_modules/.bin"), prepend=os.pathsep)
+
+    return use
+
+
+@pytest.fixture
+def pnpm_of_its_time(dsh, use_pnpm):
+    """For tests that rest on pnpm's words: 11 and 12 are different programs."""
+    if dsh.is_old:
+        use_pnpm(11)
 
 
 @pytest.fixture

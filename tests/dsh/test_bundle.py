@@ -98,7 +98,7 @@ def test_headless_gets_settings_a_working_command_and_upgrades(dsh, machine, rep
     assert "demo-ocr" in Profile("headless").installed()
 
     dsh.github.push("demo/advisor", {"advisor/version.py": '__version__ = "0.1.0"\n__version__ += "+next"\n'})
-    dsh.add(repository)
+    assert dsh.run("plugin", "--profile", "headless", "update", PACKAGE).returncode == 0
     dsh.boot()
     wait_until(lambda: (marks := ready_environments(dsh)) and first[0] not in marks)
     assert "0.1.0+next" in dsh.have_agent_call(query="screenshot")

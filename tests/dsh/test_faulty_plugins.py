@@ -43,6 +43,7 @@ def test_a_broken_plugin_is_refused_with_its_error(dsh, offer, name):
     assert not Profile("headless").folder.exists()
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_what_cannot_be_fetched_is_explained(dsh, offer):
     dsh.github.push("demo/there", bundle("there"))
     offer("missing", "later=demo-ocr@9.0.0", "gone=github:demo/gone", "no-ref=github:demo/there#nope")

@@ -7,6 +7,8 @@ import shutil
 import time
 from datetime import UTC, datetime
 
+import pytest
+
 from advisor.host.profile import Profile
 from tests.dsh.registry import LEAVES_A_TRACE, bundle, library
 from tests.dsh.steps import assert_installs, assert_refused, install, remove, state
@@ -52,6 +54,7 @@ def test_installing_again_takes_the_newest_release_that_fits_and_works(dsh, offe
     assert dsh.boot() == {"grows": "1.1.0"}
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_a_git_upgrade_that_keeps_its_version_number_arrives(dsh, offer):
     dsh.github.push("demo/plain", bundle("plain"))
     offer("plain=github:demo/plain")
@@ -61,6 +64,7 @@ def test_a_git_upgrade_that_keeps_its_version_number_arrives(dsh, offer):
     assert dsh.boot() == {"plain": "changed"}
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_a_release_of_today_waits_as_it_would_with_pnpm(dsh):
     dsh.registry.publish(bundle("demo-ocr", "1.1.0"), time=datetime.now(UTC).isoformat())
     asked = install("demo-ocr", yes=False, input="n\n").stderr
@@ -69,6 +73,7 @@ def test_a_release_of_today_waits_as_it_would_with_pnpm(dsh):
     assert "demo-ocr@1.1.0" in assert_installs("demo-ocr", env={"pnpm_config_minimum_release_age": "0"}).stdout
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_the_remedy_for_a_blocked_script_works(dsh, offer, tmp_path):
     dsh.github.push("demo/prepared", bundle("prepared", scripts={"prepare": LEAVES_A_TRACE}))
     offer("prepared=github:demo/prepared", "scripted", bundle("scripted", scripts={"postinstall": LEAVES_A_TRACE}))
@@ -82,6 +87,7 @@ def test_the_remedy_for_a_blocked_script_works(dsh, offer, tmp_path):
     assert (tmp_path / "script-ran").exists()
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_a_profiles_own_mirror_and_login_are_used(dsh, monkeypatch):
     dsh.boot()
     address, dsh.registry.token = os.environ["npm_config_registry"], "letmein"  # noqa: SIM112

@@ -11,7 +11,6 @@ import pytest
 from advisor.host.profile import Profile
 from tests.dsh.registry import LEAVES_A_TRACE, bundle
 from tests.dsh.steps import assert_installs, assert_refused, install, leftovers, remove, state, wait_until
-from tests.dsh.tools import tools_folder
 from tests.support import COMMAND, serve
 
 IN_TROUBLE = "was already in trouble"
@@ -71,6 +70,7 @@ def test_a_patch_file_that_dsh_cannot_read_is_named(dsh):
     assert remove("@demo/notes").returncode == 0
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_a_dependency_that_is_gone_is_named_and_can_be_removed(dsh, tmp_path):
     dsh.add("@demo/notes")
     del dsh.registry.releases["@demo/notes"]
@@ -80,6 +80,18 @@ def test_a_dependency_that_is_gone_is_named_and_can_be_removed(dsh, tmp_path):
     assert_installs("demo-ocr")
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
+def test_a_neighbour_is_blamed_for_its_lost_folder_and_not_for_what_a_plugin_asks_of_it(dsh, offer, tmp_path):
+    (folder := tmp_path / "own").mkdir()
+    (folder / "package.json").write_text('{"name": "own", "version": "1.0.0"}')
+    dsh.add("@demo/notes", f"file:{folder}")
+    offer("greedy", bundle("greedy", dependencies={"@demo/notes": "7"}))
+    assert_refused("greedy", "no usable version of greedy")
+    shutil.rmtree(folder)
+    assert "remove own --profile headless`" in assert_refused("demo-ocr", IN_TROUBLE)
+
+
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_a_lost_lock_file_does_not_upgrade_a_neighbour_unasked(dsh, tmp_path):
     dsh.add("@demo/notes@^1.0.0")
     dsh.registry.publish(bundle("@demo/notes", "1.1.0"))
@@ -94,6 +106,7 @@ def test_a_plugin_whose_files_are_gone_is_mended_by_installing_it_again(dsh):
     assert set(dsh.boot()) == {"notes"}
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_a_moved_store_is_named_and_the_remedy_works(dsh, tmp_path, monkeypatch):
     dsh.add("@demo/notes")
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "elsewhere"))
@@ -101,14 +114,15 @@ def test_a_moved_store_is_named_and_the_remedy_works(dsh, tmp_path, monkeypatch)
     assert_installs("demo-ocr")
 
 
-def test_pnpm_9_works(dsh, monkeypatch):
-    monkeypatch.setenv("PATH", f"{tools_folder() / 'pnpm9/node_modules/.bin'}{os.pathsep}{os.environ['PATH']}")
+def test_pnpm_9_works(dsh, use_pnpm):
+    use_pnpm(9)
     assert_installs("demo-ocr")
     assert_installs("notes")
     assert remove("demo-ocr").returncode == 0
     assert set(dsh.boot()) == {"notes"}
 
 
+@pytest.mark.usefixtures("pnpm_of_its_time")
 def test_a_half_install_is_named_and_can_be_removed(dsh, offer, tmp_path):
     offer(*(bundle(name, scripts={"postinstall": LEAVES_A_TRACE}) for name in ("half", "half-too")))
     assert dsh.run("plugin", "--profile", "headless", "add", "half", "half-too").returncode == 1

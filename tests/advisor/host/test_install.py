@@ -136,6 +136,12 @@ def test_remove_takes_only_an_installed_packages_name(advisor):
     [
         ("Error: ERR_PNPM_PACKAGE_MANAGER_ADD_RESOLVE_LATEST", "was not found"),
         ("[ERROR] Command failed: git clone x\nfatal: early EOF", 'git could not fetch ocr@1.0.0: "fatal: early EOF"'),
+        (
+            "Error: ERR_PNPM_TARBALL_HTTP_STATUS\n  ╰─▶ Tarball server returned HTTP 401 for x",
+            "refused access",
+        ),
+        ("Error: ERR_PNPM_TARBALL_STORE\n  ╰─▶ Permission denied (os error 13)", "could not write"),
+        ("Error: ERR_PNPM_NEW\n\n  × adding a new package\n  ╰─▶ The true cause\n", 'status 1: "The true cause"'),
         ("ENOSPC: no space left on device", "disk is full"),
         ('one\n ERR_NEW \x1b[31m"odd" {x}\nlast', "status 1: \"ERR_NEW 'odd' {x}\""),
     ],
@@ -298,5 +304,8 @@ def test_a_remedy_starts_dsh_as_the_users_terminal_can(advisor, tmp_path, monkey
     shutil.copytree(tmp_path / "programs", lent)
     monkeypatch.setenv("PATH", f"{lent}{os.pathsep}{os.environ['PATH']}")
     failing = {"FAKE_PNPM_OUTPUT": "ERR_PNPM_UNEXPECTED_STORE", "FAKE_PNPM_STATUS": "1"}
-    assert "node_modules/.bin/dsh' plugin --profile web install`" in run("install", "ocr", "-y", env=failing).stderr
+    assert (
+        "node_modules/.bin/dsh' plugin --profile web install --force`"
+        in run("install", "ocr", "-y", env=failing).stderr
+    )
     assert typed_command(f"{sys.executable} @deepseek-ai/dsh").endswith(" @deepseek-ai/dsh")
