@@ -1,8 +1,10 @@
 import os
+import shutil
 
 import pytest
 
 from advisor import Advisor
+from indexer.storage import build
 from tests.support import ROOT, feed_bytes
 
 
@@ -23,6 +25,23 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     monkeypatch.setenv("COLUMNS", "100")
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _spell_each_vocabulary_once(tmp_path_factory):
+    """Pinyin is half the time of a small build, and hundreds of tests have the same words."""
+    write, folders = build.write_pinyin, {}
+
+    def copy_or_write(phrasebook, words, folder):
+        if (key := hash((bytes(phrasebook.data), frozenset(words)))) not in folders:
+            folders[key] = tmp_path_factory.mktemp("pinyin")
+            write(phrasebook, words, folders[key])
+        for file in folders[key].iterdir():
+            shutil.copy(file, folder)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(build, "write_pinyin", copy_or_write)
+        yield
 
 
 @pytest.fixture
