@@ -23,7 +23,6 @@ lazy from ranking.query.constraints import take_constraints
 lazy from ranking.query.exclusions import exclusion_of, without_excluded
 lazy from ranking.query.parts import parts_of
 lazy from ranking.query.refusals import take_refusals
-lazy from ranking.query.relations import job_of
 
 _LONGEST = 400  # characters; a longer text is a pasted document, whose negations are not the reader's wishes
 
@@ -98,7 +97,7 @@ def _narrowed(
     sentences = tuple(without_excluded(each, exclusions) for each in (sentence, *hints))
     vector = vector_of(bag_of(sentences, index.phrasebook, weights), term_vectors())
     if replaced:
-        sentences = (*(job_of(document, index, weights) for document in replaced), *sentences)
+        sentences = (*(relations.job_of(document, index, weights) for document in replaced), *sentences)
         vectors = [
             *map(index.vectors.of, replaced * 2),
             *([vector] if _has_need(wanted, index, weights) and vector else []),
